@@ -1,0 +1,177 @@
+//! Bytecode: fixed-size ops that the VM interprets and that native code reads its constants from.
+//!
+//! ```text
+//! byte  0     1      2..4    4..8     8..12    12..16   16..20
+//!       tag   slot           value                                 Set
+//!       tag                  format   start    end      mesh       Draw
+//!       tag                  name     resume                       Call
+//! ```
+//!
+//! A list's *shape* is its sequence of tags and slots. Everything else is data.
+
+mod emit;
+mod print;
+mod repeats;
+
+pub use emit::{Placement, emit};
+pub use print::Disassembly;
+
+use crate::{Bits, Slot, Transform};
+
+/// One operation. `resume` and `at` are positions in the list's recording. Where an op fails or
+/// leaves a `glBegin` open, the list goes on by plain replay from `resume`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u8)]
+#[allow(missing_docs)]
+pub enum Op {
+    /// Sets a current vertex attribute.
+    SetAttribute {
+        slot: Slot,
+        value: Bits,
+    },
+    /// Sets other deferred state.
+    Set {
+        slot: Slot,
+        value: Bits,
+    },
+    /// Draws the indices from `start` to `end` in the geometry store. `format` has a bit for each
+    /// attribute slot that the draw does not use.
+    Draw {
+        format: u32,
+        start: u32,
+        end: u32,
+        mesh: u32,
+    },
+    /// Skips the next op, a draw, if the sphere (centre, radius) is outside the view volume.
+    Cull {
+        sphere: [f32; 4],
+    },
+    Call {
+        name: u32,
+        resume: u32,
+    },
+    CallLists {
+        at: u32,
+        resume: u32,
+    },
+    /// Fails unless the stacks have room.
+    Guard {
+        matrix_room: u8,
+        attrib_room: u8,
+        resume: u32,
+    },
+    /// Remembers a slot's value, or fails if it cannot be learned.
+    Save {
+        slot: Slot,
+        resume: u32,
+    },
+    /// Sets a slot to the value that `Save` remembered.
+    Restore {
+        slot: Slot,
+    },
+    /// The next `len * times` ops are `times` runs of one shape. It only guides the JIT.
+    Repeat {
+        len: u8,
+        times: u32,
+    },
+    /// Draws a mesh of strips or polygons, which do not join other draws.
+    DrawPieces {
+        mesh: u32,
+    },
+    Push,
+    Pop,
+    Identity,
+    Translate {
+        offset: [f32; 3],
+    },
+    Rotate {
+        rotation: [f32; 4],
+    },
+    Scale {
+        factors: [f32; 3],
+    },
+    Load {
+        at: u32,
+    },
+    Multiply {
+        at: u32,
+    },
+    /// Sends a recorded command.
+    Command {
+        at: u32,
+    },
+    /// Runs the records from `at` to `resume` one by one.
+    Replay {
+        at: u32,
+        resume: u32,
+    },
+}
+
+const _: () = assert!(size_of::<Op>() == 20);
+
+/// What native code needs to know of an op when it is compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Form {
+    SetAttribute(Slot),
+    Set(Slot),
+    Draw,
+    Cull,
+    Call,
+    Guard,
+    Save(Slot),
+    Restore(Slot),
+    Repeat(u8),
+    /// Only the host can run it.
+    Host,
+}
+
+impl Op {
+    /// The op without its data.
+    #[inline]
+    pub fn form(&self) -> Form {
+        match *self {
+            Op::SetAttribute { slot, .. } => Form::SetAttribute(slot),
+            Op::Set { slot, .. } => Form::Set(slot),
+            Op::Draw { .. } => Form::Draw,
+            Op::Cull { .. } => Form::Cull,
+            Op::Call { .. } => Form::Call,
+            Op::Guard { .. } => Form::Guard,
+            Op::Save { slot, .. } => Form::Save(slot),
+            Op::Restore { slot } => Form::Restore(slot),
+            Op::Repeat { len, .. } => Form::Repeat(len),
+            _ => Form::Host,
+        }
+    }
+
+    /// The op's transform, if it is one.
+    #[inline(always)]
+    pub fn transform(&self) -> Option<Transform<u32>> {
+        Some(match *self {
+            Op::Push => Transform::Push,
+            Op::Pop => Transform::Pop,
+            Op::Identity => Transform::Identity,
+            Op::Translate { offset } => Transform::Translate(offset),
+            Op::Rotate { rotation } => Transform::Rotate(rotation),
+            Op::Scale { factors } => Transform::Scale(factors),
+            Op::Load { at } => Transform::Load(at),
+            Op::Multiply { at } => Transform::Multiply(at),
+            _ => return None,
+        })
+    }
+}
+
+impl From<Transform<u32>> for Op {
+    fn from(transform: Transform<u32>) -> Op {
+        match transform {
+            Transform::Push => Op::Push,
+            Transform::Pop => Op::Pop,
+            Transform::Identity => Op::Identity,
+            Transform::Translate(offset) => Op::Translate { offset },
+            Transform::Rotate(rotation) => Op::Rotate { rotation },
+            Transform::Scale(factors) => Op::Scale { factors },
+            Transform::Load(at) => Op::Load { at },
+            Transform::Multiply(at) => Op::Multiply { at },
+        }
+    }
+}

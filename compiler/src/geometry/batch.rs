@@ -1,0 +1,245 @@
+//! Gathering primitives into indexed vertices that one draw can use.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use super::{Attribute, Layout, Mode, Primitive};
+
+/// Constant attribute values that are written into vertices that lack them.
+///
+/// Only these two are safe to move. A constant texture coordinate would be interpolated, which
+/// rounds it and can pick another texel.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[allow(missing_docs)]
+pub struct Baked {
+    pub normal: Option<[f32; 4]>,
+    pub color: Option<[f32; 4]>,
+}
+
+impl Baked {
+    /// Those of the current values that can be added to vertices of `layout`.
+    ///
+    /// A baked colour may need flat shading, which would also flatten a secondary colour.
+    #[inline]
+    pub fn for_layout(layout: Layout, normal: Option<[f32; 4]>, color: Option<[f32; 4]>) -> Baked {
+        let has_color = layout.has(Attribute::COLOR) || layout.has(Attribute::SECONDARY_COLOR);
+        Baked {
+            normal: normal.filter(|_| !layout.has(Attribute::NORMAL)),
+            color: color.filter(|_| !has_color),
+        }
+    }
+
+    /// The values that are present.
+    #[inline]
+    pub fn values(self) -> impl Iterator<Item = (Attribute, [f32; 4])> {
+        let normal = self.normal.map(|value| (Attribute::NORMAL, value));
+        normal.into_iter().chain(self.color.map(|value| (Attribute::COLOR, value)))
+    }
+
+    /// `layout` with room for the values.
+    #[inline]
+    pub fn widen(self, layout: Layout) -> Layout {
+        self.values().fold(layout, |layout, (attribute, value)| layout.holding(attribute, value))
+    }
+}
+
+/// Indexed vertices.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    layout: Layout,
+    stride: usize,
+    count: usize,
+    vertices: Vec<f32>,
+    indices: Vec<u16>,
+}
+
+impl Batch {
+    /// The most vertices in a batch. Index 0xffff stays free, as it can mean primitive restart.
+    pub const MAX_VERTICES: usize = 0xffff;
+    /// The most indices in a batch.
+    pub const MAX_INDICES: usize = 0x3ffff;
+
+    /// Cuts a primitive's elements into runs that each fit in an empty batch.
+    #[inline]
+    pub fn runs_of(primitive: &Primitive<'_>) -> impl Iterator<Item = Range<usize>> + use<> {
+        let elements = primitive.elements();
+        let most = primitive.mode.elements(Batch::MAX_VERTICES - 1);
+        let most = if primitive.mode == Mode::LineLoop { most - 1 } else { most };
+        (0..elements).step_by(most).map(move |first| first..elements.min(first + most))
+    }
+
+    /// An empty batch.
+    pub fn new(layout: Layout) -> Batch {
+        Batch { layout, stride: layout.stride(), count: 0, vertices: vec![], indices: vec![] }
+    }
+
+    /// Empties the batch and keeps its memory.
+    #[inline]
+    pub fn reset(&mut self, layout: Layout) {
+        if layout != self.layout {
+            (self.layout, self.stride) = (layout, layout.stride());
+        }
+        self.count = 0;
+        self.vertices.clear();
+        self.indices.clear();
+    }
+
+    /// The layout of the vertices.
+    #[inline]
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    /// The number of vertices.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The vertices.
+    #[inline]
+    pub fn vertices(&self) -> &[f32] {
+        &self.vertices
+    }
+
+    /// The indices.
+    #[inline]
+    pub fn indices(&self) -> &[u16] {
+        &self.indices
+    }
+
+    /// Whether this many more vertices fit. No mode needs more than three indices for a vertex.
+    #[inline]
+    pub fn has_room(&self, vertices: usize) -> bool {
+        const _: () = assert!(3 * Batch::MAX_VERTICES <= Batch::MAX_INDICES);
+        self.count + vertices <= Batch::MAX_VERTICES
+    }
+
+    /// The most vertices that appending a run of a primitive's elements adds.
+    #[inline]
+    pub fn vertices_for(primitive: &Primitive<'_>, elements: &Range<usize>) -> usize {
+        primitive.mode.span(elements, primitive.count).len() + usize::from(elements.start > 0)
+    }
+
+    /// Appends a run of a primitive's elements, to be drawn in `mode`: either the primitive's own
+    /// mode or the independent one that it splits into.
+    pub fn append(
+        &mut self,
+        primitive: &Primitive<'_>,
+        elements: Range<usize>,
+        baked: Baked,
+        mode: Mode,
+    ) {
+        if elements.is_empty() {
+            return;
+        }
+        let span = primitive.mode.span(&elements, primitive.count);
+        let (hub, start) = (self.count, span.start);
+        if start > 0 {
+            self.copy_vertices(primitive, 0..1, baked);
+        }
+        let first = self.count;
+        self.copy_vertices(primitive, span, baked);
+        if mode == primitive.mode {
+            self.indices.extend((first..self.count).map(|index| index as u16));
+        } else {
+            self.indices.reserve(6 * elements.len());
+            primitive.mode.split(elements, primitive.count, |corner| {
+                let index = corner.checked_sub(start).map_or(hub, |offset| first + offset);
+                self.indices.push(index as u16);
+            });
+        }
+    }
+
+    fn copy_vertices(&mut self, primitive: &Primitive<'_>, span: Range<usize>, baked: Baked) {
+        self.count += span.len();
+        let stride = primitive.layout.stride();
+        let source = &primitive.vertices[span.start * stride..span.end * stride];
+        if primitive.layout == self.layout {
+            return self.vertices.extend_from_slice(source);
+        }
+        let start = self.vertices.len();
+        self.vertices.resize(self.count * self.stride, 0.0);
+        for field in self.layout.fields() {
+            let targets = self.vertices[start..].chunks_exact_mut(self.stride);
+            if let Some(from) = primitive.layout.field(field.attribute) {
+                for (target, vertex) in targets.zip(source.chunks_exact(stride)) {
+                    field.write(target, &from.read(vertex));
+                }
+            } else if let Some((_, value)) = baked.values().find(|(a, _)| *a == field.attribute) {
+                targets.for_each(|target| field.write(target, &value));
+            }
+        }
+    }
+
+    /// Appends a batch of the same layout, with `baked` written into its vertices.
+    #[inline]
+    pub fn extend(&mut self, other: &Batch, baked: Baked) {
+        debug_assert_eq!(self.layout, other.layout);
+        let (first, start) = (self.count as u16, self.vertices.len());
+        self.count += other.count;
+        self.indices.extend(other.indices.iter().map(|index| first + index));
+        self.vertices.extend_from_slice(&other.vertices);
+        for (attribute, value) in baked.values() {
+            if let Some(field) = self.layout.field(attribute) {
+                self.vertices[start..]
+                    .chunks_mut(self.stride)
+                    .for_each(|vertex| field.write(vertex, &value));
+            }
+        }
+    }
+
+    /// Adds `first` to every index, for a batch that is stored after that many other vertices.
+    pub fn rebase(&mut self, first: u16) {
+        self.indices.iter_mut().for_each(|index| *index += first);
+    }
+
+    /// Stores equal vertices once, so that the driver can reuse their transformed results.
+    pub fn share_vertices(&mut self) {
+        let (stride, hasher) = (self.stride, DefaultHashBuilder::default());
+        let words: &mut [u32] = bytemuck::cast_slice_mut(&mut self.vertices);
+        let mut seen = HashTable::<u16>::with_capacity(self.count);
+        let mut renumbered = Vec::with_capacity(self.count);
+        for old in 0..self.count {
+            let vertex = |index: usize| &words[index * stride..][..stride];
+            let next = seen.len();
+            let same = |&other: &u16| vertex(other.into()) == vertex(old);
+            let rehash = |&other: &u16| hasher.hash_one(vertex(other.into()));
+            let new = *seen
+                .entry(hasher.hash_one(vertex(old)), same, rehash)
+                .or_insert(next as u16)
+                .get();
+            renumbered.push(new);
+            if usize::from(new) == next && next != old {
+                words.copy_within(old * stride..(old + 1) * stride, next * stride);
+            }
+        }
+        self.count = seen.len();
+        self.vertices.truncate(self.count * stride);
+        self.indices.iter_mut().for_each(|index| *index = renumbered[usize::from(*index)]);
+    }
+
+    /// The centre and radius of a sphere around the vertices, if they are finite and have w = 1.
+    pub fn bounding_sphere(&self) -> Option<[f32; 4]> {
+        if self.layout.wide & Attribute::POSITION.bit() != 0 {
+            return None;
+        }
+        let positions = || self.vertices.chunks_exact(self.stride).map(|v| [v[0], v[1], v[2]]);
+        let (mut low, mut high) = ([f32::INFINITY; 3], [f32::NEG_INFINITY; 3]);
+        for position in positions() {
+            low = std::array::from_fn(|axis| low[axis].min(position[axis]));
+            high = std::array::from_fn(|axis| high[axis].max(position[axis]));
+        }
+        let centre: [f32; 3] = std::array::from_fn(|axis| low[axis].midpoint(high[axis]));
+        let mut farthest = 0f64;
+        for position in positions() {
+            let offset = |axis: usize| f64::from(position[axis]) - f64::from(centre[axis]);
+            let distance = (0..3).map(|axis| offset(axis) * offset(axis)).sum::<f64>();
+            farthest = if distance.is_nan() { f64::INFINITY } else { farthest.max(distance) };
+        }
+        let sphere = [centre[0], centre[1], centre[2], (farthest.sqrt() as f32).next_up()];
+        sphere.iter().all(|value| value.is_finite()).then_some(sphere)
+    }
+}

@@ -1,0 +1,57 @@
+//! Attributes into vertices.
+//!
+//! A draw whose colour and normal are in its vertices no longer uses the current ones, so setting
+//! them stops separating it from its neighbours, here or in other lists.
+
+use crate::ir::{Builder, Function, Inst, Operation};
+use crate::{Baked, Slot, Slots};
+
+/// Meshes up to this size are always baked, in the hope of merging across calls.
+const SMALL_VERTICES: usize = 96;
+/// Larger meshes than this gain less from one draw saved than they lose to larger vertices.
+const LARGE_VERTICES: usize = 2048;
+
+pub(super) fn run(function: &mut Function<'_>) {
+    let mut would_merge = would_merge(function).into_iter();
+    Builder::rewrite(function, |builder, op, origin| {
+        let would_merge = would_merge.next().unwrap_or(false);
+        if let Operation::Draw(id) = op {
+            let mesh = &builder.function.meshes[id];
+            let limit = if would_merge { LARGE_VERTICES } else { SMALL_VERTICES };
+            let constant = |slot| builder.constant_in(slot).map(bytemuck::cast);
+            let baked =
+                Baked::for_layout(mesh.layout, constant(Slot::NORMAL), constant(Slot::COLOR));
+            if mesh.vertices <= limit && is_whole(builder.function, id) {
+                let mesh = &mut builder.function.meshes[id];
+                mesh.layout = baked.widen(mesh.layout);
+                mesh.has_flat_color |= baked.color.is_some();
+                for part in
+                    &mut builder.function.parts[mesh.parts.start as usize..mesh.parts.end as usize]
+                {
+                    part.baked.normal = part.baked.normal.or(baked.normal);
+                    part.baked.color = part.baked.color.or(baked.color);
+                }
+            }
+        }
+        builder.emit(op, origin);
+    });
+}
+
+/// Whether the mesh has no piece of a cut primitive, which may have to be replayed as a whole.
+fn is_whole(function: &Function<'_>, mesh: crate::ir::MeshId) -> bool {
+    function.parts_of(&function.meshes[mesh])[0].elements.start == 0
+}
+
+/// For each instruction, whether it is a draw that only colours and normals separate from another.
+fn would_merge(function: &Function<'_>) -> Vec<bool> {
+    const BAKEABLE: Slots = Slots::of(&[Slot::NORMAL, Slot::COLOR, Slot::POPPED_COLOR]);
+    let is_draw = |inst: &Inst| matches!(inst.op, Operation::Draw(_));
+    let mut result = vec![false; function.insts.len()];
+    for (index, [first, second]) in function.insts.array_windows().enumerate() {
+        let is_close = function.bindings(second).iter().all(|(slot, _)| BAKEABLE.contains(*slot));
+        if is_draw(first) && is_draw(second) && is_close {
+            result[index..=index + 1].fill(true);
+        }
+    }
+    result
+}

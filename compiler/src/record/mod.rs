@@ -1,0 +1,9 @@
+//! Recording commands, and reading them back.
+
+mod arrays;
+mod recorder;
+mod recording;
+
+pub use arrays::{Array, ArrayFormat, Elements, decode_indices, element_commands};
+pub use recorder::Recorder;
+pub use recording::{Attachment, Record, Recording, Records};

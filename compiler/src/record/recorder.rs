@@ -1,0 +1,373 @@
+//! Turning commands into a recording, without allocating for each one.
+
+use std::mem::take;
+
+use super::recording::{PRIMITIVE_HEADER_WORDS, primitive_header};
+use super::{Attachment, Record, Recording, Records};
+use crate::gl::{GL_QUADS, GL_UNSIGNED_INT, GlError};
+use crate::names::decode_names;
+use crate::{Attribute, Command, Field, Layout, Mode, Primitive, Slots};
+
+/// Buffers up to this many words are kept for the next list; larger ones become the recording.
+const REUSED_WORDS: usize = 1 << 16;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Block {
+    /// No recorded `glBegin` is open.
+    Outside,
+    /// Vertices are being gathered into the primitive record at the end of the buffer.
+    Gathering,
+    /// The open `glBegin` holds more than vertices, so its commands are stored one by one.
+    Verbatim,
+}
+
+/// Records one list after another.
+pub struct Recorder {
+    words: Vec<u32>,
+    attachments: Vec<Attachment>,
+    max_words: usize,
+    too_large: bool,
+    draws: u32,
+    block: Block,
+
+    mode: Mode,
+    /// Where the primitive that is being gathered starts.
+    start: usize,
+    count: usize,
+    /// Like Mesa's, it carries over to the next primitive unless another command comes between.
+    layout: Layout,
+    stride: usize,
+    fields: [Field; Attribute::COUNT],
+    next_vertex: [f32; 4 * Attribute::COUNT],
+    /// The attributes that were set since the last vertex.
+    unused: u32,
+
+    current: [[f32; 4]; Attribute::COUNT],
+    /// The attributes whose current value the list itself has set.
+    known: u32,
+}
+
+impl Recorder {
+    /// A recorder that refuses lists of more than `max_bytes`.
+    pub fn new(max_bytes: usize) -> Recorder {
+        Recorder {
+            words: Vec::new(),
+            attachments: Vec::new(),
+            max_words: (max_bytes / 4).min(i32::MAX as usize),
+            too_large: false,
+            draws: 0,
+            block: Block::Outside,
+            mode: Mode::Points,
+            start: 0,
+            count: 0,
+            layout: Layout::POSITION,
+            stride: 3,
+            fields: [Field { attribute: Attribute::POSITION, offset: 0, size: 3 };
+                Attribute::COUNT],
+            next_vertex: [0.0; 4 * Attribute::COUNT],
+            unused: 0,
+            current: [Attribute::DEFAULT; Attribute::COUNT],
+            known: 0,
+        }
+    }
+
+    /// The position that the next record will have, or that of the open primitive.
+    pub fn position(&self) -> u32 {
+        if self.block == Block::Gathering { self.start as u32 } else { self.words.len() as u32 }
+    }
+
+    /// The finished records from a position on.
+    pub fn records_from(&self, at: u32) -> Records<'_> {
+        Records::new(&self.words[..self.position() as usize], at.min(self.position()))
+    }
+
+    /// Whether a recorded `glBegin` has had no `glEnd` yet.
+    #[inline]
+    pub fn is_in_primitive(&self) -> bool {
+        self.block != Block::Outside
+    }
+
+    /// Whether the list has outgrown the limit, so that nothing more is stored.
+    #[inline]
+    pub fn is_too_large(&self) -> bool {
+        self.too_large
+    }
+
+    /// Keeps `attachment` for as long as the list lives.
+    pub fn attach(&mut self, attachment: Attachment) {
+        self.attachments.push(attachment);
+    }
+
+    /// Tells the recorder an attribute's current value, for a list that is run only once.
+    pub fn assume_current(&mut self, attribute: Attribute, value: [f32; 4]) {
+        self.note_current(attribute, value);
+    }
+
+    /// Whether the open primitive could be ended here and begun again with the same result.
+    pub fn is_between_elements(&self) -> bool {
+        let (mode, count) = (self.mode, self.count);
+        let is_whole = mode.span(&(0..mode.elements(count)), count).end == count;
+        self.block == Block::Gathering && (count == 0 || (mode.is_independent() && is_whole))
+    }
+
+    /// Ends the list and makes the recorder ready for the next.
+    pub fn finish(&mut self) -> Result<Recording, GlError> {
+        self.stop_gathering();
+        self.block = Block::Outside;
+        self.known = 0;
+        self.reset_layout();
+        let words = if self.words.capacity() > REUSED_WORDS {
+            take(&mut self.words).into_boxed_slice()
+        } else {
+            self.words.drain(..).as_slice().into()
+        };
+        let draws = take(&mut self.draws);
+        let attachments = Some(take(&mut self.attachments)).filter(|all| !all.is_empty());
+        if take(&mut self.too_large) {
+            return Err(GlError::OutOfMemory);
+        }
+        Ok(Recording { words, draws, _attachments: attachments.map(Box::new) })
+    }
+
+    /// Makes room for `words` more, or gives up on the list.
+    #[inline(always)]
+    pub fn reserve(&mut self, words: usize) -> bool {
+        // Capacity never passes the limit, and none is spare once the list is too large.
+        self.words.capacity() - self.words.len() >= words || self.grow(words)
+    }
+
+    #[cold]
+    fn grow(&mut self, words: usize) -> bool {
+        let allowed = self.max_words.saturating_sub(self.words.len());
+        let wanted = words.max(self.words.len()).max(256).min(allowed);
+        if self.too_large || words > allowed || self.words.try_reserve_exact(wanted).is_err() {
+            // The finished records stay, as `GL_COMPILE_AND_EXECUTE` may not have run them yet.
+            self.words.truncate(self.position() as usize);
+            self.words.shrink_to_fit();
+            (self.too_large, self.block) = (true, Block::Outside);
+        }
+        !self.too_large
+    }
+
+    /// Records a command. Its slices must be complete.
+    #[inline(always)]
+    pub fn command(&mut self, command: &Command<'_>) {
+        match *command {
+            Command::Attribute { attribute, value } => self.attribute(attribute, value),
+            _ => self.other_command(command),
+        }
+    }
+
+    #[inline(always)]
+    fn attribute(&mut self, attribute: Attribute, value: [f32; 4]) {
+        let value = attribute.canonical(value);
+        let fits =
+            self.block == Block::Gathering && self.layout.holding(attribute, value) == self.layout;
+        if !fits && !self.make_room_for(attribute, value) {
+            return;
+        }
+        if attribute == Attribute::POSITION {
+            self.vertex(value);
+        } else {
+            self.fields[attribute.index()].write(&mut self.next_vertex, &value);
+            self.note_current(attribute, value);
+            self.unused |= attribute.bit();
+        }
+    }
+
+    #[inline(always)]
+    fn note_current(&mut self, attribute: Attribute, value: [f32; 4]) {
+        self.current[attribute.index()] = value;
+        self.known |= attribute.bit();
+    }
+
+    #[inline(always)]
+    fn vertex(&mut self, position: [f32; 4]) {
+        /// Copying this many words and cutting off the excess is quicker than an exact copy.
+        const CHUNK: usize = 12;
+        if !self.reserve(self.stride + CHUNK) {
+            return;
+        }
+        let start = self.words.len();
+        let template: &[u32] = bytemuck::cast_slice(&self.next_vertex);
+        if self.stride <= CHUNK {
+            self.words.extend_from_slice(&template[..CHUNK]);
+            self.words.truncate(start + self.stride);
+        } else {
+            self.words.extend_from_slice(&template[..self.stride]);
+        }
+        self.fields[0].write(bytemuck::cast_slice_mut(&mut self.words[start..]), &position);
+        self.count += 1;
+        self.unused = 0;
+    }
+
+    /// Widens the open primitive's vertices. If that cannot be done, stores the attribute as a
+    /// command and returns false.
+    #[inline(never)]
+    fn make_room_for(&mut self, attribute: Attribute, value: [f32; 4]) -> bool {
+        let earlier_value_known = self.layout.has(attribute) || self.known & attribute.bit() != 0;
+        if self.block != Block::Gathering || (self.count > 0 && !earlier_value_known) {
+            self.store(&Command::Attribute { attribute, value });
+            self.note_current(attribute, value);
+            return false;
+        }
+        let mut layout = self.layout.holding(attribute, value);
+        if self.count > 0 && attribute != Attribute::POSITION {
+            layout = layout.holding(attribute, self.current[attribute.index()]);
+        }
+        let (old_layout, old_stride) = (self.layout, self.stride);
+        self.set_layout(layout);
+        let old = self.words.split_off(self.start + PRIMITIVE_HEADER_WORDS);
+        if !self.reserve(self.count * self.stride) {
+            return false;
+        }
+        let mut vertex = self.next_vertex;
+        for old_vertex in bytemuck::cast_slice(&old).chunks_exact(old_stride) {
+            for field in old_layout.fields() {
+                self.fields[field.attribute.index()].write(&mut vertex, &field.read(old_vertex));
+            }
+            self.words.extend_from_slice(bytemuck::cast_slice(&vertex[..self.stride]));
+        }
+        true
+    }
+
+    fn set_layout(&mut self, layout: Layout) {
+        self.layout = layout;
+        for field in layout.fields() {
+            self.fields[field.attribute.index()] = field;
+            field.write(&mut self.next_vertex, &self.current[field.attribute.index()]);
+            self.stride = field.offset + field.size;
+        }
+    }
+
+    #[inline]
+    fn reset_layout(&mut self) {
+        if self.layout != Layout::POSITION {
+            self.set_layout(Layout::POSITION);
+        }
+    }
+
+    fn other_command(&mut self, command: &Command<'_>) {
+        match (*command, self.block) {
+            (Command::Begin { mode }, Block::Outside) => self.begin(mode),
+            (Command::End {}, Block::Gathering) => self.end(),
+            (Command::End {}, _) => {
+                self.store(command);
+                self.block = Block::Outside;
+            }
+            (Command::Rectf { x1, y1, x2, y2 }, Block::Outside) => {
+                self.rectangle([[x1, y1], [x2, y1], [x2, y2], [x1, y2]]);
+            }
+            (Command::CallLists { n, type_, lists }, _) => self.call_lists(n, type_, lists),
+            _ => self.store(command),
+        }
+    }
+
+    fn begin(&mut self, mode: u32) {
+        self.draws += 1;
+        match Mode::from_gl(mode) {
+            Some(mode) if self.reserve(PRIMITIVE_HEADER_WORDS) => {
+                (self.mode, self.start, self.count, self.unused) = (mode, self.words.len(), 0, 0);
+                self.words.extend([0; PRIMITIVE_HEADER_WORDS]);
+                self.block = Block::Gathering;
+            }
+            _ => {
+                self.store(&Command::Begin { mode });
+                self.block = if self.too_large { Block::Outside } else { Block::Verbatim };
+            }
+        }
+    }
+
+    fn end(&mut self) {
+        self.write_header(false);
+        self.block = Block::Outside;
+        self.store_unused_attributes();
+    }
+
+    fn write_header(&mut self, from_arrays: bool) {
+        let header = primitive_header(self.mode, self.layout, self.count, from_arrays);
+        self.words[self.start..][..PRIMITIVE_HEADER_WORDS].copy_from_slice(&header);
+    }
+
+    /// A rectangle has the errors and effects of an array draw, not those of `glBegin`.
+    fn rectangle(&mut self, corners: [[f32; 2]; 4]) {
+        self.begin(GL_QUADS);
+        for [x, y] in corners {
+            self.attribute(Attribute::POSITION, [x, y, 0.0, 1.0]);
+        }
+        if self.block == Block::Gathering {
+            self.write_header(true);
+            self.block = Block::Outside;
+        }
+    }
+
+    /// Names are stored as `GL_UNSIGNED_INT`, so that replay need not decode them.
+    fn call_lists(&mut self, n: i32, type_: u32, lists: &[u8]) {
+        let mut names = Vec::new();
+        self.store(&match decode_names(n, type_, lists, &mut names) {
+            Ok(()) => Command::CallLists {
+                n,
+                type_: GL_UNSIGNED_INT,
+                lists: bytemuck::cast_slice(&names),
+            },
+            Err(error) => Command::Error { error },
+        });
+    }
+
+    fn store_unused_attributes(&mut self) {
+        for slot in Slots::from_bits(take(&mut self.unused).into()) {
+            let attribute = Attribute::at(slot.index() as u32);
+            self.append(&Command::Attribute { attribute, value: self.current[attribute.index()] });
+        }
+    }
+
+    /// Rewrites the open primitive, if there is one, as single commands.
+    pub fn stop_gathering(&mut self) {
+        if self.block != Block::Gathering {
+            return;
+        }
+        self.block = Block::Verbatim;
+        let gathered = self.words.split_off(self.start);
+        let vertices = bytemuck::cast_slice(&gathered[PRIMITIVE_HEADER_WORDS..]);
+        let (mode, layout, count) = (self.mode, self.layout, self.count);
+        self.append(&Command::Begin { mode: mode as u32 });
+        for command in
+            (Primitive { mode, layout, count, vertices, from_arrays: false }).vertex_commands()
+        {
+            self.append(&command);
+        }
+        self.store_unused_attributes();
+    }
+
+    fn store(&mut self, command: &Command<'_>) {
+        self.stop_gathering();
+        self.reset_layout();
+        self.known &= !(command.effects().writes.bits() as u32);
+        self.append(command);
+    }
+
+    fn append(&mut self, command: &Command<'_>) {
+        const MOST_FIXED_WORDS: usize = 16;
+        if self.reserve(MOST_FIXED_WORDS + command.payload_bytes() / 4) {
+            Record::Command(*command).write(&mut self.words);
+        }
+    }
+
+    /// Starts the record of an array draw, and returns its vertices for filling in.
+    pub(super) fn array_primitive(
+        &mut self,
+        mode: Mode,
+        layout: Layout,
+        count: usize,
+    ) -> Option<&mut [f32]> {
+        self.reset_layout();
+        self.draws += 1;
+        let words = count.saturating_mul(layout.stride());
+        self.reserve(words.saturating_add(PRIMITIVE_HEADER_WORDS)).then(|| {
+            self.words.extend(primitive_header(mode, layout, count, true));
+            let start = self.words.len();
+            self.words.resize(start + words, 0);
+            bytemuck::cast_slice_mut(&mut self.words[start..])
+        })
+    }
+}

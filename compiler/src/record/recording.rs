@@ -1,0 +1,189 @@
+//! A finished list, as it was recorded.
+//!
+//! A recording is a sequence of records, each a header word and what follows:
+//!
+//! ```text
+//! command     [opcode                    ] arguments...
+//! primitive   [1<<31 | from_arrays<<8 | mode] present, wide, count, vertices...
+//! ```
+
+use std::any::Any;
+use std::fmt;
+
+use crate::{Command, Layout, Mode, Opcode, Primitive};
+
+const PRIMITIVE: u32 = 1 << 31;
+const FROM_ARRAYS: u32 = 1 << 8;
+pub(super) const PRIMITIVE_HEADER_WORDS: usize = 4;
+
+/// Something of the host's that lives as long as a list does.
+pub type Attachment = Box<dyn Any + Send + Sync>;
+
+/// The commands of a list. This is the only copy of its vertices outside the backend's buffers.
+#[derive(Default)]
+pub struct Recording {
+    pub(super) words: Box<[u32]>,
+    pub(super) draws: u32,
+    // Boxed because few lists have any, and there can be millions of lists.
+    #[allow(clippy::box_collection)]
+    pub(super) _attachments: Option<Box<Vec<Attachment>>>,
+}
+
+/// One entry of a recording.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum Record<'a> {
+    Command(Command<'a>),
+    Primitive(Primitive<'a>),
+}
+
+pub(super) fn primitive_header(
+    mode: Mode,
+    layout: Layout,
+    count: usize,
+    from_arrays: bool,
+) -> [u32; 4] {
+    let flag = if from_arrays { FROM_ARRAYS } else { 0 };
+    [PRIMITIVE | flag | mode as u32, layout.present, layout.wide, count as u32]
+}
+
+impl Record<'_> {
+    /// Appends the record to `words`.
+    pub(super) fn write(&self, words: &mut Vec<u32>) {
+        match self {
+            Record::Command(command) => {
+                words.push(command.opcode() as u32);
+                command.write_args(words);
+            }
+            Record::Primitive(p) => {
+                words.extend(primitive_header(p.mode, p.layout, p.count, p.from_arrays));
+                words.extend_from_slice(bytemuck::cast_slice(p.vertices));
+            }
+        }
+    }
+}
+
+/// Walks records, giving each with its position.
+#[derive(Clone)]
+pub struct Records<'a> {
+    words: &'a [u32],
+    rest: &'a [u32],
+}
+
+impl<'a> Records<'a> {
+    pub(super) fn new(words: &'a [u32], from: u32) -> Records<'a> {
+        Records { words, rest: &words[from as usize..] }
+    }
+
+    /// The position of the next record.
+    #[inline]
+    pub fn next_position(&self) -> u32 {
+        (self.words.len() - self.rest.len()) as u32
+    }
+}
+
+impl<'a> Iterator for Records<'a> {
+    type Item = (u32, Record<'a>);
+
+    #[inline]
+    fn next(&mut self) -> Option<(u32, Record<'a>)> {
+        let at = self.next_position();
+        let &header = self.rest.split_off_first()?;
+        if header & PRIMITIVE == 0 {
+            let command = Command::read_args(Opcode::ALL[header as usize], &mut self.rest);
+            return Some((at, Record::Command(command)));
+        }
+        let (&[present, wide, count], rest) = self.rest.split_first_chunk()?;
+        let (layout, count) = (Layout { present, wide }, count as usize);
+        let (vertices, rest) = rest.split_at(count * layout.stride());
+        self.rest = rest;
+        let primitive = Primitive {
+            mode: Mode::from_gl(header & 0xff)?,
+            layout,
+            count,
+            vertices: bytemuck::cast_slice(vertices),
+            from_arrays: header & FROM_ARRAYS != 0,
+        };
+        Some((at, Record::Primitive(primitive)))
+    }
+}
+
+impl Recording {
+    /// The position after the last record.
+    #[inline]
+    pub fn end(&self) -> u32 {
+        self.words.len() as u32
+    }
+
+    /// The memory that the records take.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.words)
+    }
+
+    /// The `glBegin` blocks, rectangles and array draws in the list.
+    pub fn draws(&self) -> u32 {
+        self.draws
+    }
+
+    /// All records.
+    #[inline]
+    pub fn records(&self) -> Records<'_> {
+        self.records_in(0..self.end())
+    }
+
+    /// The records between two positions.
+    #[inline]
+    pub fn records_in(&self, range: std::ops::Range<u32>) -> Records<'_> {
+        Records::new(&self.words[..range.end as usize], range.start)
+    }
+
+    /// The record at a position.
+    #[inline]
+    pub fn record(&self, at: u32) -> Option<Record<'_>> {
+        Records::new(&self.words, at).next().map(|(_, record)| record)
+    }
+
+    /// The command at a position, which must hold one.
+    #[inline]
+    pub fn command(&self, at: u32) -> Command<'_> {
+        let Some(Record::Command(command)) = self.record(at) else { panic!("no command at {at}") };
+        command
+    }
+
+    /// The primitive at a position, which must hold one.
+    #[inline]
+    pub fn primitive(&self, at: u32) -> Primitive<'_> {
+        let Some(Record::Primitive(found)) = self.record(at) else {
+            panic!("no primitive at {at}")
+        };
+        found
+    }
+
+    /// The matrix of the `glLoadMatrixf` or `glMultMatrixf` at a position, which must hold one.
+    #[inline]
+    pub fn matrix(&self, at: u32) -> &[f32; 16] {
+        let after_opcode_and_length = &self.words[at as usize + 2..];
+        bytemuck::cast_slice(after_opcode_and_length).first_chunk().expect("a matrix was recorded")
+    }
+}
+
+/// Stores records exactly as they are given, for readers of dumps.
+impl<'a> FromIterator<Record<'a>> for Recording {
+    fn from_iter<I: IntoIterator<Item = Record<'a>>>(records: I) -> Recording {
+        let (mut words, mut draws) = (Vec::new(), 0);
+        for record in records {
+            record.write(&mut words);
+            draws += u32::from(matches!(
+                record,
+                Record::Primitive(_) | Record::Command(Command::Begin { .. })
+            ));
+        }
+        Recording { words: words.into(), draws, _attachments: None }
+    }
+}
+
+impl fmt::Debug for Recording {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.records().map(|(_, record)| record)).finish()
+    }
+}
