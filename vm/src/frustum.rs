@@ -1,0 +1,109 @@
+//! The conservative test of a sphere against the view volume.
+
+use glam::{Mat4, Vec4};
+
+use crate::estimate::Estimate;
+
+/// Four planes in object space, one in each lane.
+///
+/// A sphere is outside a plane if `x*cx + y*cy + z*cz + w + reach*radius + slack*(|cx|+|cy|+|cz|)`
+/// is negative. The last three terms include all that rounding could add.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(16))]
+#[allow(missing_docs)]
+pub struct Planes {
+    pub x: [f32; 4],
+    pub y: [f32; 4],
+    pub z: [f32; 4],
+    pub w: [f32; 4],
+    pub reach: [f32; 4],
+    pub slack: [f32; 4],
+}
+
+/// Whether the planes can be used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Readiness {
+    /// A matrix or some state has changed since they were computed.
+    #[default]
+    Stale,
+    /// They are up to date.
+    Ready,
+    /// Nothing can be culled until something changes.
+    Off,
+}
+
+/// The view volume.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct Frustum {
+    /// The left, bottom and near planes, then their opposites. The fourth lanes reject nothing.
+    pub planes: [Planes; 2],
+    /// Whether they can be used.
+    pub readiness: Readiness,
+}
+
+impl Frustum {
+    pub(crate) fn new(clip: &Estimate) -> Frustum {
+        /// Covers the rounding of the vertex transformation, of clipping and of this test.
+        const MARGIN: f32 = 1e-5;
+        let error = clip.error + clip.value.abs() * MARGIN;
+        let planes = [1.0, -1.0].map(|side| {
+            let column = |matrix: &Mat4, index, side: f32| {
+                let column = matrix.col(index);
+                (column * side + column.w).with_w(0.0)
+            };
+            let [x, y, z, w] = std::array::from_fn(|index| column(&clip.value, index, side));
+            let [ex, ey, ez, ew] = std::array::from_fn(|index| column(&error, index, 1.0));
+            let slack = ex.max(ey).max(ez);
+            // The tiny term covers squares that underflow.
+            let reach = (x * x + y * y + z * z).sqrt() + slack * 3.0 + 1e-18;
+            let [x, y, z, w, reach, slack] = [x, y, z, w + ew, reach, slack].map(Vec4::into);
+            Planes { x, y, z, w, reach, slack }
+        });
+        Frustum {
+            planes,
+            readiness: if error.is_finite() { Readiness::Ready } else { Readiness::Off },
+        }
+    }
+
+    /// Whether everything in the sphere is certain to be clipped away.
+    #[inline(always)]
+    pub(crate) fn excludes(&self, [cx, cy, cz, radius]: [f32; 4]) -> bool {
+        let size = cx.abs() + cy.abs() + cz.abs();
+        let [first, second] = self.planes.each_ref().map(|planes| {
+            let Planes { x, y, z, w, reach, slack } = *planes;
+            let [x, y, z, w, reach, slack] = [x, y, z, w, reach, slack].map(Vec4::from);
+            ((x * cx + y * cy) + (z * cz + w) + (reach * radius + slack * size)).cmplt(Vec4::ZERO)
+        });
+        (first | second).any()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use dlvm_compiler::Transform;
+
+    use super::*;
+
+    #[test]
+    fn a_sphere_is_excluded_only_beyond_a_plane() {
+        let frustum = Frustum::new(&Estimate::IDENTITY);
+        for axis in 0..3 {
+            for side in [-1.0, 1.0] {
+                let mut sphere = [0.0, 0.0, 0.0, 0.5];
+                sphere[axis] = side * 1.5;
+                assert!(!frustum.excludes(sphere), "{sphere:?} touches the volume");
+                sphere[axis] = side * 1.51;
+                assert!(frustum.excludes(sphere), "{sphere:?} is outside");
+            }
+        }
+    }
+
+    #[test]
+    fn cancelling_translations_widen_the_volume() {
+        let far_and_back = [1e7, -1e7].map(|x| Transform::Translate([x, 0.0, 0.0]));
+        let clip = far_and_back.into_iter().fold(Some(Estimate::IDENTITY), Estimate::transformed);
+        assert!(!Frustum::new(&clip.unwrap()).excludes([2.0, 0.0, 0.0, 0.1]));
+    }
+}

@@ -1,0 +1,215 @@
+//! Running bytecode, and replaying recordings as they are.
+
+use std::ops::Range;
+
+use dlvm_compiler::bytecode::Op;
+use dlvm_compiler::{Command, GlError, Record, Recording, Transform};
+
+use crate::{Program, Vm};
+
+/// Resolves names and chooses tiers, which the VM knows nothing of.
+pub trait Lists {
+    /// Runs the list with this name, if there is one, from a caller that is `depth` lists deep.
+    fn call(&self, vm: &mut Vm<'_>, name: u32, depth: u32);
+
+    /// Says that the program with this tag should be compiled again without speculation.
+    fn guards_keep_failing(&self, tag: u32);
+
+    /// Runs `glCallLists`.
+    #[inline]
+    fn call_each(&self, vm: &mut Vm<'_>, offsets: &[u32], depth: u32) {
+        let base = vm.list_base();
+        for offset in offsets {
+            self.call(vm, base.wrapping_add(*offset), depth);
+        }
+    }
+}
+
+/// Where a list goes on after an op.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Flow {
+    /// With the next op.
+    Next,
+    /// With the op after the next.
+    Skip,
+    /// Nowhere: the rest has been replayed or abandoned.
+    Done,
+}
+
+/// Runs the records in a range one by one, as a list that is `depth` deep.
+pub fn replay(
+    vm: &mut Vm<'_>,
+    lists: &(impl Lists + ?Sized),
+    recording: &Recording,
+    range: Range<u32>,
+    depth: u32,
+) {
+    for (_, record) in recording.records_in(range) {
+        if vm.is_aborted() {
+            break;
+        }
+        replay_record(vm, lists, &record, depth);
+    }
+    vm.start_deferring();
+}
+
+/// Runs one record.
+#[inline]
+pub fn replay_record(
+    vm: &mut Vm<'_>,
+    lists: &(impl Lists + ?Sized),
+    record: &Record<'_>,
+    depth: u32,
+) {
+    match *record {
+        Record::Command(Command::CallList { list: 0 }) => vm.raise(GlError::InvalidValue),
+        Record::Command(Command::CallList { list }) => lists.call(vm, list, depth),
+        Record::Command(Command::CallLists { lists: names, .. }) => {
+            lists.call_each(vm, bytemuck::cast_slice(names), depth);
+        }
+        _ => vm.run_record(record),
+    }
+}
+
+/// Runs a program from op `first` on. No `glBegin` may be open, and the machine must be deferring.
+#[inline]
+pub fn interpret(
+    vm: &mut Vm<'_>,
+    lists: &(impl Lists + ?Sized),
+    program: &Program,
+    first: usize,
+    depth: u32,
+) {
+    let mut ops = program.ops[first..].iter();
+    while let Some(op) = ops.next() {
+        match step(vm, lists, program, op, ops.as_slice(), depth) {
+            Flow::Next => {}
+            Flow::Skip => _ = ops.next(),
+            Flow::Done => return,
+        }
+    }
+}
+
+/// Runs one op, which `rest` follows.
+#[inline(always)]
+pub fn step(
+    vm: &mut Vm<'_>,
+    lists: &(impl Lists + ?Sized),
+    program: &Program,
+    op: &Op,
+    rest: &[Op],
+    depth: u32,
+) -> Flow {
+    match *op {
+        Op::SetAttribute { slot, value } => vm.registers.set_attribute(slot, value),
+        Op::Set { slot, value } => vm.registers.set_state(slot, value),
+        Op::Draw { format, start, end, mesh } => {
+            if !vm.registers.try_extend(format, start, end) {
+                vm.draw_mesh(program, format, start..end, mesh);
+            }
+        }
+        Op::Cull { sphere } => {
+            let indices =
+                || if let [Op::Draw { start, end, .. }, ..] = rest { end - start } else { 0 };
+            if vm.culls(sphere, indices) {
+                return Flow::Skip;
+            }
+        }
+        Op::Call { name, resume } => {
+            lists.call(vm, name, depth);
+            return after_call(vm, lists, program, resume, depth);
+        }
+        Op::Restore { slot } => vm.registers.set(slot, vm.registers.saved[slot.index()]),
+        Op::Repeat { .. } => {}
+        Op::Push => transform(vm, Transform::Push),
+        Op::Pop => transform(vm, Transform::Pop),
+        Op::Translate { offset } => transform(vm, Transform::Translate(offset)),
+        Op::Rotate { rotation } => transform(vm, Transform::Rotate(rotation)),
+        _ => return uncommon_step(vm, lists, program, op, depth),
+    }
+    Flow::Next
+}
+
+#[inline(never)]
+fn uncommon_step(
+    vm: &mut Vm<'_>,
+    lists: &(impl Lists + ?Sized),
+    program: &Program,
+    op: &Op,
+    depth: u32,
+) -> Flow {
+    let recording = &*program.recording;
+    let failed_at = match *op {
+        Op::Guard { matrix_room, attrib_room, resume } => {
+            (!vm.has_room(matrix_room, attrib_room)).then_some(resume)
+        }
+        Op::Save { slot, resume } => match vm.learn(slot) {
+            Some(value) => {
+                vm.registers.saved[slot.index()] = value;
+                None
+            }
+            None => Some(resume),
+        },
+        Op::CallLists { at, resume } | Op::Replay { at, resume } => {
+            replay(vm, lists, recording, at..resume, depth);
+            return after_call(vm, lists, program, resume, depth);
+        }
+        Op::Command { at } => {
+            vm.issue(recording.command(at));
+            vm.start_deferring();
+            None
+        }
+        Op::DrawPieces { mesh } => {
+            vm.draw_pieces(program, mesh);
+            None
+        }
+        _ => {
+            if let Some(change) = op.transform() {
+                transform(vm, change.map(|at| recording.matrix(at)));
+            }
+            None
+        }
+    };
+    let Some(resume) = failed_at else { return Flow::Next };
+    program.failed_guards.update(|count| count.saturating_add(1));
+    if program.guards_keep_failing() {
+        lists.guards_keep_failing(program.tag);
+    }
+    finish_plainly(vm, lists, program, resume, depth)
+}
+
+#[inline(always)]
+fn transform(vm: &mut Vm<'_>, transform: Transform<&[f32; 16]>) {
+    if !vm.transform(transform) {
+        vm.backend.command(transform.into());
+    }
+}
+
+/// Goes on after a call, which may have left a `glBegin` open or run out of budget.
+#[inline(always)]
+pub fn after_call(
+    vm: &mut Vm<'_>,
+    lists: &(impl Lists + ?Sized),
+    program: &Program,
+    resume: u32,
+    depth: u32,
+) -> Flow {
+    if vm.registers.interrupted == 0 {
+        Flow::Next
+    } else {
+        finish_plainly(vm, lists, program, resume, depth)
+    }
+}
+
+#[cold]
+fn finish_plainly(
+    vm: &mut Vm<'_>,
+    lists: &(impl Lists + ?Sized),
+    program: &Program,
+    resume: u32,
+    depth: u32,
+) -> Flow {
+    replay(vm, lists, &program.recording, resume..program.recording.end(), depth);
+    Flow::Done
+}

@@ -1,0 +1,25 @@
+//! The virtual machine of [dlvm](https://docs.rs/dlvm): it runs bytecode and recordings over a
+//! [`Backend`], skipping state that is in force and merging draws across calls. It knows nothing
+//! of list names or tiers.
+//!
+//! Use the `dlvm` crate instead. Only what that crate re-exports is a stable interface.
+
+mod backend;
+mod estimate;
+mod frustum;
+mod interpreter;
+mod machine;
+mod matrix_stack;
+mod program;
+mod registers;
+mod store;
+
+pub use backend::{Backend, BufferDraw, BufferId, BufferWrite, Capabilities, Draw, Query};
+pub use frustum::{Frustum, Planes, Readiness};
+pub use interpreter::{Flow, Lists, after_call, interpret, replay, replay_record, step};
+pub use machine::{CULLING_INPUTS, Machine, Traffic, Vm};
+pub use program::Program;
+pub use registers::Registers;
+
+/// `GL_MAX_LIST_NESTING`.
+pub const MAX_NESTING: u32 = 64;

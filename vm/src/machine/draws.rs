@@ -1,0 +1,237 @@
+//! Adding meshes and recorded primitives to the pending draw.
+
+use std::ops::Range;
+
+use dlvm_compiler::{
+    Attribute, Baked, Batch, Command, GlError, Layout, Mode, Primitive, Slot, Slots, float_bits,
+};
+
+use super::Vm;
+use super::pending::Source;
+use crate::program::{MeshDetail, Piece, Program};
+use crate::store::page_of;
+
+/// Copying a mesh with up to this many indices costs less than a draw of its own.
+const STREAMED_INDICES: u32 = 96;
+const BAKEABLE: Slots = Slots::of(&[Slot::NORMAL, Slot::COLOR]);
+
+/// The slots that a draw with this layout uses.
+#[inline(always)]
+fn used_by(layout: Layout) -> Slots {
+    Slots::ALL - layout.slots().with(Slot::POPPED_COLOR)
+}
+
+impl Vm<'_> {
+    /// Draws a mesh that does not simply extend the pending draw.
+    pub(crate) fn draw_mesh(
+        &mut self,
+        program: &Program,
+        format: u32,
+        positions: Range<u32>,
+        mesh: u32,
+    ) {
+        let used = Slots::ALL - Slots::from_bits(format.into());
+        let dirty = self.registers.dirty & used;
+        if dirty.is_empty() && self.is_pending_page(positions.start) {
+            return self.add_open_range(positions);
+        }
+        let is_small = positions.end - positions.start <= STREAMED_INDICES;
+        if is_small
+            && self.pending.source != Source::Nothing
+            && self.try_streaming(program, dirty, positions.start, mesh)
+        {
+            return;
+        }
+        self.send_state(used);
+        let (page, hazards) = (page_of(positions.start), self.hazards());
+        let kind = self.store.kind(page);
+        match kind.mode.filter(|&mode| !hazards.forbid_merging(mode)) {
+            Some(_) if self.is_pending_page(positions.start) => self.add_open_range(positions),
+            Some(mode) => {
+                self.start_pending(
+                    Source::Page(page),
+                    mode,
+                    kind.layout,
+                    kind.has_flat_color && hazards.rounds_baked_colors,
+                );
+                self.add_open_range(positions);
+            }
+            None => self.draw_pieces(program, mesh),
+        }
+    }
+
+    /// Copies a mesh into the stream, if only its colour or normal keeps it from joining a draw.
+    #[inline(always)]
+    fn try_streaming(&mut self, program: &Program, dirty: Slots, position: u32, mesh: u32) -> bool {
+        if !(dirty - BAKEABLE).is_empty() && !self.registers.changed(dirty - BAKEABLE).is_empty() {
+            return false;
+        }
+        let kind = self.store.kind(page_of(position));
+        let Some(mode) = kind.mode else { return false };
+        let is_streaming = self.pending.source == Source::Stream && self.pending.mode == mode;
+        if !is_streaming
+            && (self.pending.source != Source::Page(page_of(position))
+                || self.registers.changed(dirty).is_empty())
+        {
+            return false;
+        }
+        let Some(baked) = self.bake(kind.layout) else { return false };
+        if baked == Baked::default() || self.hazards().forbid_merging(mode) {
+            return false;
+        }
+        let layout = baked.widen(kind.layout);
+        let detail = program.detail(mesh);
+        let mut template = detail.template.borrow_mut();
+        if template.layout() != layout {
+            template.reset(layout);
+            for part in &detail.parts {
+                template.append(
+                    &program.recording.primitive(part.at),
+                    part.elements.clone(),
+                    part.baked,
+                    mode,
+                );
+            }
+        }
+        self.open_stream(
+            mode,
+            layout,
+            kind.has_flat_color || baked.color.is_some(),
+            template.count(),
+        );
+        self.pending.stream.extend(&template, baked);
+        true
+    }
+
+    /// The current values to write into streamed vertices of `layout`: those that have not been
+    /// sent, and those that the stream already has. `None` if one of the former cannot be baked.
+    #[inline(always)]
+    fn bake(&self, layout: Layout) -> Option<Baked> {
+        let mut wanted = self.registers.dirty;
+        if self.pending.source == Source::Stream {
+            wanted |= self.pending.stream.layout().slots();
+        }
+        let value =
+            |slot| self.registers.value(slot).filter(|_| wanted.contains(slot)).map(bytemuck::cast);
+        let baked = Baked::for_layout(layout, value(Slot::NORMAL), value(Slot::COLOR));
+        (self.registers.dirty & BAKEABLE & used_by(baked.widen(layout))).is_empty().then_some(baked)
+    }
+
+    /// Makes the pending draw a stream of this kind with room for `vertices`.
+    #[inline(always)]
+    fn open_stream(&mut self, mode: Mode, layout: Layout, has_flat_color: bool, vertices: usize) {
+        let needs_flat = has_flat_color && self.hazards().rounds_baked_colors;
+        let pending = &self.pending;
+        let is_open = pending.source == Source::Stream
+            && (pending.mode, pending.needs_flat) == (mode, needs_flat);
+        if !(is_open && pending.stream.layout() == layout && pending.stream.has_room(vertices)) {
+            self.start_pending(Source::Stream, mode, layout, needs_flat);
+            self.pending.stream.reset(layout);
+        }
+    }
+
+    /// Draws a mesh's primitives as they were given.
+    pub(crate) fn draw_pieces(&mut self, program: &Program, mesh: u32) {
+        let detail @ MeshDetail { mesh, .. } = program.detail(mesh);
+        let stored = detail.pieces.get_or_init(|| self.store_pieces(&program.recording, detail));
+        for piece in &stored.pieces {
+            self.send_state(used_by(mesh.layout));
+            let hazards = self.hazards();
+            match (piece, &stored.allocation) {
+                (&Piece::Stored(mode, ref indices), Some(allocation)) => {
+                    let base = allocation.positions.start;
+                    if hazards.counts_primitives
+                        || self.pending.mode != mode
+                        || !self.is_pending_page(base)
+                    {
+                        let needs_flat = mesh.has_flat_color && hazards.rounds_baked_colors;
+                        self.start_pending(
+                            Source::Page(page_of(base)),
+                            mode,
+                            mesh.layout,
+                            needs_flat,
+                        );
+                    }
+                    self.add_closed_range(base + indices.start..base + indices.end);
+                }
+                (Piece::Stored(..), None) => return self.raise(GlError::OutOfMemory),
+                (&Piece::Oversized(at), _) => self.draw_vertices(&program.recording.primitive(at)),
+            }
+        }
+    }
+
+    /// Runs a recorded primitive.
+    pub(crate) fn run_primitive(&mut self, primitive: &Primitive<'_>) {
+        if self.is_in_primitive() {
+            if primitive.from_arrays {
+                return self.raise(GlError::InvalidOperation);
+            }
+            return primitive.commands().for_each(|command| self.issue(command));
+        }
+        self.is_deferring = true;
+        if primitive.elements() > 0 {
+            self.draw_vertices(primitive);
+        } else if self.pending.source == Source::Nothing {
+            self.draw_nothing(primitive.mode as u32);
+        }
+        for (attribute, value) in primitive.final_attributes() {
+            self.registers.set_attribute(attribute.slot(), float_bits(value));
+        }
+        if self.is_eager {
+            self.flush(Slots::ALL);
+        }
+    }
+
+    /// Streams a primitive, and leaves the current attributes as they are.
+    fn draw_vertices(&mut self, primitive: &Primitive<'_>) {
+        let may_bake = primitive.count <= STREAMED_INDICES as usize && !self.is_eager;
+        let baked = self.bake(primitive.layout).filter(|_| may_bake).unwrap_or_default();
+        let layout = baked.widen(primitive.layout);
+        self.send_state(used_by(layout));
+
+        let merged = primitive.mode.merged(self.capabilities.quads);
+        let as_given = self.hazards().forbid_merging(merged) || !merged.is_independent();
+        let is_whole = Batch::runs_of(primitive).nth(1).is_none();
+        if as_given
+            && !is_whole
+            && self.capabilities.has_immediate_mode
+            && self.capabilities.has_quads
+        {
+            return self.send_immediately(primitive);
+        }
+        let mode = match (as_given, is_whole) {
+            (true, true) => self.capabilities.mode_as_given(primitive.mode),
+            (true, false) => primitive.mode.merged(dlvm_compiler::Quads::Split),
+            (false, _) => merged,
+        };
+        for elements in Batch::runs_of(primitive) {
+            if as_given {
+                self.send_pending();
+            }
+            self.open_stream(
+                mode,
+                layout,
+                baked.color.is_some(),
+                Batch::vertices_for(primitive, &elements),
+            );
+            self.pending.stream.append(primitive, elements, baked, mode);
+        }
+        if as_given {
+            self.send_pending();
+        }
+    }
+
+    fn send_immediately(&mut self, primitive: &Primitive<'_>) {
+        self.send_pending();
+        self.send_state(used_by(primitive.layout));
+        self.use_flat_shading(false);
+        for field in
+            primitive.layout.fields().filter(|field| field.attribute != Attribute::POSITION)
+        {
+            self.learn(field.attribute.slot());
+        }
+        self.registers.clobber(primitive.layout.slots());
+        self.draws += 1;
+        primitive.commands().for_each(|command: Command<'_>| self.backend.command(command));
+    }
+}

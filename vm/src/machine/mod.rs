@@ -1,0 +1,186 @@
+//! The machine: it stands between commands and the backend, and sends as little as it can.
+//!
+//! While lists are being called it *defers*: state changes and transforms wait until something
+//! uses them, and draws only extend the pending draw. Once the host has asked for everything to be
+//! sent, commands pass straight through and the machine only takes note of them.
+
+mod commands;
+mod culling;
+mod draws;
+mod hazards;
+mod immediate;
+mod pending;
+mod stacks;
+mod state;
+
+use dlvm_compiler::{Batch, Bits, GlError, Layout, Quads, RecentSettings, Slot, Slots};
+
+pub use self::culling::CULLING_INPUTS;
+use self::culling::CullingCredit;
+use self::hazards::Hazards;
+use self::immediate::Assembler;
+use self::pending::Pending;
+use self::stacks::AttribFrame;
+use crate::matrix_stack::MatrixStack;
+use crate::registers::{ABORTED, IN_PRIMITIVE, Registers};
+use crate::store::Store;
+use crate::{Backend, Capabilities};
+
+/// What the backend has been sent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traffic {
+    /// Calls of `draw` and `draw_buffer`.
+    pub draws: u64,
+    /// Draws that were dropped because they were outside the view volume.
+    pub culled_draws: u64,
+    /// The size of the pages that hold compiled lists' geometry.
+    pub geometry_bytes: usize,
+}
+
+/// The state of one context's VM. Its methods are on [`Vm`], to which a reference to it coerces.
+pub struct Machine<B: ?Sized> {
+    /// The state that native code shares.
+    pub registers: Registers,
+    is_deferring: bool,
+    /// Never defers or merges.
+    is_eager: bool,
+    /// The index in `matrices` of the current stack, if it is one of them and its depth is known.
+    current_stack: Option<usize>,
+    /// The modelview and projection stacks.
+    matrices: [MatrixStack; 2],
+    attrib_stack: Vec<AttribFrame>,
+    /// The storage of popped frames, for reuse.
+    spare_frames: Vec<Vec<Bits>>,
+    settings: RecentSettings,
+    /// Selections that must be made again even with the same value.
+    expired: Slots,
+    /// The members of [`Slots::HAZARDS`] that have ever been written.
+    lasting_hazards: Slots,
+    hazards: Option<Hazards>,
+    culling: CullingCredit,
+    pending: Pending,
+    assembler: Option<Box<Assembler>>,
+    draws: u64,
+    pub(crate) capabilities: Capabilities,
+    pub(crate) store: Store,
+    pub(crate) scratch: Batch,
+    /// The backend.
+    pub backend: B,
+}
+
+/// A machine over any backend.
+pub type Vm<'a> = Machine<dyn Backend + 'a>;
+
+impl<B: Backend> Machine<B> {
+    /// A machine in GL's initial state. An eager one sends each command and draw as it comes.
+    pub fn new(backend: B, is_eager: bool) -> Machine<B> {
+        let mut capabilities = backend.capabilities();
+        if !capabilities.has_quads {
+            capabilities.quads = Quads::Split;
+        }
+        Machine {
+            registers: Registers::new(),
+            is_deferring: false,
+            is_eager,
+            current_stack: Some(0),
+            matrices: [capabilities.modelview_depth, capabilities.projection_depth]
+                .map(MatrixStack::new),
+            attrib_stack: Vec::new(),
+            spare_frames: Vec::new(),
+            settings: RecentSettings::default(),
+            expired: Slots::NONE,
+            lasting_hazards: Slots::NONE,
+            hazards: None,
+            culling: CullingCredit::default(),
+            pending: Pending::default(),
+            assembler: None,
+            draws: 0,
+            capabilities,
+            store: Store::default(),
+            scratch: Batch::new(Layout::POSITION),
+            backend,
+        }
+    }
+}
+
+impl<B: ?Sized> Machine<B> {
+    /// Whether anything may be waiting to be sent.
+    #[inline(always)]
+    pub fn is_deferring(&self) -> bool {
+        self.is_deferring
+    }
+
+    /// Whether a `glBegin` has been run and its `glEnd` has not.
+    #[inline(always)]
+    pub fn is_in_primitive(&self) -> bool {
+        self.registers.interrupted & IN_PRIMITIVE != 0
+    }
+
+    /// Whether the top-level call is being abandoned.
+    #[inline(always)]
+    pub fn is_aborted(&self) -> bool {
+        self.registers.interrupted & ABORTED != 0
+    }
+
+    /// What the backend has been sent.
+    pub fn traffic(&self) -> Traffic {
+        Traffic {
+            draws: self.draws,
+            culled_draws: self.registers.culled,
+            geometry_bytes: self.store.bytes,
+        }
+    }
+
+    /// Prepares for a top-level call that may do this much work.
+    #[inline(always)]
+    pub fn start_call(&mut self, work: i64) {
+        self.registers.work = work;
+        self.registers.interrupted &= !ABORTED;
+        self.start_deferring();
+    }
+
+    #[inline(always)]
+    pub(crate) fn start_deferring(&mut self) {
+        self.is_deferring |= !self.is_eager && !self.is_in_primitive();
+    }
+
+    /// Makes every running list return.
+    pub fn abort(&mut self) {
+        self.registers.interrupted |= ABORTED;
+    }
+
+    /// Takes the cost of a list from the budget. If it does not cover it, aborts and returns false.
+    #[inline(always)]
+    pub fn charge(&mut self, cost: u32) -> bool {
+        self.registers.work -= i64::from(cost);
+        if self.registers.work < 0 {
+            self.abort();
+        }
+        self.registers.work >= 0
+    }
+}
+
+impl Vm<'_> {
+    /// Raises an error, after those of everything before it.
+    #[cold]
+    pub fn raise(&mut self, error: GlError) {
+        self.send_draws();
+        self.backend.error(error);
+    }
+
+    /// Sends the pending draw and any deferred changes to `slots`, for the host to act on them.
+    #[inline]
+    pub fn flush(&mut self, slots: Slots) {
+        // The host may now read an error, or wait for another context to change a texture.
+        self.expired = Slots::of(&[Slot::ACTIVE_TEXTURE, Slot::TEXTURE_BINDING, Slot::PROGRAM]);
+        self.make_way(slots);
+    }
+
+    #[inline]
+    fn make_way(&mut self, slots: Slots) {
+        self.settings.clear();
+        if self.is_deferring {
+            self.send_for_command(slots);
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The pending draw: either ranges of one page of the store, or vertices gathered in a stream.
+
+use std::ops::Range;
+
+use dlvm_compiler::gl::{GL_FLAT, GL_SMOOTH, GL_TRIANGLES};
+use dlvm_compiler::{Batch, Command, Layout, Mode};
+
+use super::Vm;
+use crate::Draw;
+use crate::registers::NO_PENDING;
+use crate::store::{offsets, page_of};
+
+/// Bounds the memory of a pending draw.
+const MAX_RANGES: usize = 1 << 14;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    Nothing,
+    Page(usize),
+    Stream,
+}
+
+pub(super) struct Pending {
+    pub source: Source,
+    pub mode: Mode,
+    /// The draw needs flat shading although the program's shade model is smooth.
+    pub needs_flat: bool,
+    pub is_flat_in_backend: bool,
+    /// Offsets in the page. While `Registers::pending_end` is set, it holds the last one's end.
+    ranges: Vec<Range<u32>>,
+    pub stream: Batch,
+    /// The count of culled draws when the backend last checked that it can draw.
+    validated_culls: u64,
+}
+
+impl Default for Pending {
+    fn default() -> Pending {
+        Pending {
+            source: Source::Nothing,
+            mode: Mode::Points,
+            needs_flat: false,
+            is_flat_in_backend: false,
+            ranges: Vec::new(),
+            stream: Batch::new(Layout::POSITION),
+            validated_culls: 0,
+        }
+    }
+}
+
+impl Vm<'_> {
+    #[inline(always)]
+    fn close_range(&mut self) {
+        let end = std::mem::replace(&mut self.registers.pending_end, NO_PENDING);
+        if let Some(last) = self.pending.ranges.last_mut().filter(|_| end != NO_PENDING) {
+            last.end = offsets(end..end).end;
+        }
+    }
+
+    /// Whether a draw from this place in the store can be one more range of the pending draw.
+    #[inline(always)]
+    pub(super) fn is_pending_page(&self, position: u32) -> bool {
+        self.pending.source == Source::Page(page_of(position))
+            && self.pending.ranges.len() < MAX_RANGES
+    }
+
+    /// Adds a range of the pending page that later draws may extend.
+    #[inline(always)]
+    pub(super) fn add_open_range(&mut self, positions: Range<u32>) {
+        if self.registers.pending_end != positions.start {
+            self.close_range();
+            self.pending.ranges.push(offsets(positions.clone()));
+        }
+        self.registers.pending_end = positions.end;
+    }
+
+    /// Adds a range of the pending page that holds primitives as they were given.
+    #[inline]
+    pub(super) fn add_closed_range(&mut self, positions: Range<u32>) {
+        let range = offsets(positions);
+        match self.pending.ranges.last_mut() {
+            Some(last) if last.end == range.start && self.pending.mode.is_independent() => {
+                last.end = range.end
+            }
+            _ => self.pending.ranges.push(range),
+        }
+    }
+
+    /// Sends the pending draw and starts an empty one.
+    #[inline(always)]
+    pub(super) fn start_pending(
+        &mut self,
+        source: Source,
+        mode: Mode,
+        layout: Layout,
+        needs_flat: bool,
+    ) {
+        self.send_pending();
+        self.registers.clobber(layout.slots());
+        (self.pending.source, self.pending.mode, self.pending.needs_flat) =
+            (source, mode, needs_flat);
+    }
+
+    #[inline(always)]
+    pub(crate) fn send_pending(&mut self) {
+        if self.pending.source != Source::Nothing {
+            self.send_pending_now();
+        }
+    }
+
+    fn send_pending_now(&mut self) {
+        self.close_range();
+        self.use_flat_shading(self.pending.needs_flat);
+        self.pending.validated_culls = self.registers.culled;
+        let mode = self.pending.mode;
+        // Taking these first keeps the machine consistent if the backend panics.
+        if let Source::Page(page) = std::mem::replace(&mut self.pending.source, Source::Nothing) {
+            let ranges = self.pending.ranges.drain(..);
+            self.draws += self.store.draw(&mut self.backend, page, mode, ranges.as_slice()) as u64;
+        } else {
+            let stream = &self.pending.stream;
+            let (layout, vertices, indices) =
+                (stream.layout(), stream.vertices(), stream.indices());
+            self.draws += 1;
+            self.backend.draw(&Draw { mode, layout, vertices, indices });
+        }
+    }
+
+    /// Sends the pending draw, and raises any error that culled draws would have raised.
+    #[inline]
+    pub(super) fn send_draws(&mut self) {
+        self.send_pending();
+        if self.pending.validated_culls != self.registers.culled {
+            self.pending.validated_culls = self.registers.culled;
+            self.draw_nothing(GL_TRIANGLES);
+        }
+    }
+
+    /// Lets the backend raise the error that a draw would.
+    pub(super) fn draw_nothing(&mut self, mode: u32) {
+        if self.capabilities.draws_can_fail && self.capabilities.has_immediate_mode {
+            self.backend.command(Command::Begin { mode });
+            self.backend.command(Command::End {});
+        }
+    }
+
+    /// Swaps the backend's smooth shading for flat, or swaps it back.
+    #[inline(always)]
+    pub(super) fn use_flat_shading(&mut self, flat: bool) {
+        if self.pending.is_flat_in_backend != flat {
+            self.pending.is_flat_in_backend = flat;
+            self.backend
+                .command(Command::ShadeModel { mode: if flat { GL_FLAT } else { GL_SMOOTH } });
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Following the matrix and attribute stacks.
+
+use dlvm_compiler::gl::*;
+use dlvm_compiler::{Bits, Command, Slot, Slots, Transform};
+
+use super::Vm;
+use crate::Query;
+use crate::estimate::Estimate;
+use crate::frustum::Readiness;
+
+/// For each tracked stack: its slot, and the queries of its depth and its top.
+const STACKS: [(Slot, u32, u32); 2] = [
+    (Slot::MODELVIEW, GL_MODELVIEW_STACK_DEPTH, GL_MODELVIEW_MATRIX),
+    (Slot::PROJECTION, GL_PROJECTION_STACK_DEPTH, GL_PROJECTION_MATRIX),
+];
+
+/// What was known when `glPushAttrib` ran.
+pub(super) struct AttribFrame {
+    saved: Slots,
+    known: Slots,
+    /// The values of the known slots, in order.
+    values: Vec<Bits>,
+    active_texture: Option<Bits>,
+}
+
+impl Vm<'_> {
+    /// Defers a transform, or returns false for the caller to send it.
+    #[inline(always)]
+    pub(crate) fn transform(&mut self, transform: Transform<&[f32; 16]>) -> bool {
+        self.registers.frustum.readiness = Readiness::Stale;
+        if matches!(transform, Transform::Push) {
+            self.registers.matrix_room = 0;
+        }
+        let stack = match self.current_stack {
+            Some(index) if self.matrices[index & 1].accepts(&transform) => {
+                &mut self.matrices[index & 1]
+            }
+            _ => return self.unusual_transform(transform),
+        };
+        stack.apply(transform);
+        if self.is_deferring {
+            self.registers.dirty.assign(Slot::MODELVIEW, stack.has_unsent());
+        } else {
+            stack.mark_sent();
+        }
+        self.is_deferring
+    }
+
+    #[cold]
+    fn unusual_transform(&mut self, transform: Transform<&[f32; 16]>) -> bool {
+        if self.is_deferring {
+            self.send_for_command(Slots::MATRICES);
+            self.learn_current_stack();
+        }
+        let Some(index) = self.current_stack else {
+            // Unless the mode is known to be another, this may change either tracked stack.
+            if self.registers.value(Slot::MATRIX_MODE).is_none() {
+                self.forget(Slots::MATRICES);
+            }
+            return false;
+        };
+        let stack = &mut self.matrices[index];
+        stack.revise(|top| top);
+        if stack.accepts(&transform) {
+            stack.apply(transform);
+            stack.mark_sent();
+        }
+        false
+    }
+
+    pub(super) fn send_transforms(&mut self) {
+        if let Some(index) = self.current_stack {
+            self.matrices[index & 1].send(|transform| self.backend.command(transform.into()));
+        }
+    }
+
+    pub(super) fn note_projection(&mut self, command: &Command<'_>) {
+        self.registers.frustum.readiness = Readiness::Stale;
+        match self.current_stack {
+            Some(index) => {
+                self.matrices[index].revise(|top| Some(top?.times(&Estimate::projection(command)?)))
+            }
+            None if self.registers.value(Slot::MATRIX_MODE).is_none() => {
+                self.forget(Slots::MATRICES)
+            }
+            None => {}
+        }
+    }
+
+    fn stack_of_mode(&self) -> Option<usize> {
+        let [mode, ..] = self.registers.value(Slot::MATRIX_MODE)?;
+        [GL_MODELVIEW, GL_PROJECTION].iter().position(|&tracked| tracked == mode)
+    }
+
+    #[inline]
+    pub(super) fn find_current_stack(&mut self) {
+        self.registers.matrix_room = 0;
+        self.current_stack =
+            self.stack_of_mode().filter(|&index| !self.registers.unknown.contains(STACKS[index].0));
+    }
+
+    fn learn_current_stack(&mut self) {
+        if self.current_stack.is_none() {
+            self.learn(Slot::MATRIX_MODE);
+            if let Some(index) = self.stack_of_mode() {
+                self.learn_depth(index);
+            }
+        }
+    }
+
+    fn learn_depth(&mut self, index: usize) -> Option<()> {
+        let (slot, depth_query, _) = STACKS[index];
+        if self.registers.unknown.contains(slot) {
+            let [depth, ..] = self.ask(Query::State(depth_query))?;
+            self.matrices[index].reset(depth as usize);
+            self.registers.unknown.assign(slot, false);
+        }
+        self.find_current_stack();
+        Some(())
+    }
+
+    /// The top of the modelview (0) or projection (1) stack.
+    pub(super) fn learn_matrix(&mut self, index: usize) -> Option<Estimate> {
+        self.learn_depth(index)?;
+        self.matrices[index].estimate().or_else(|| {
+            self.send_state(Slots::MATRICES);
+            let values = self.ask(Query::State(STACKS[index].2))?;
+            let top =
+                Estimate::transformed(None, Transform::Load(&values.map(|value| value as f32)));
+            self.matrices[index].revise(|_| top);
+            top
+        })
+    }
+
+    /// Whether this many pushes would succeed on the current matrix stack and the attribute stack.
+    #[inline(always)]
+    pub(crate) fn has_room(&mut self, matrix_room: u8, attrib_room: u8) -> bool {
+        if self.registers.matrix_room < matrix_room.into() {
+            self.learn_current_stack();
+            self.registers.matrix_room =
+                self.current_stack.map_or(0, |index| self.matrices[index].room() as u32);
+        }
+        if self.registers.attrib_room < attrib_room.into() {
+            let depth = self.learn_attrib_depth().map_or(u32::MAX, |depth| depth as u32);
+            self.registers.attrib_room = self.capabilities.attrib_depth.saturating_sub(depth);
+        }
+        self.registers.matrix_room >= matrix_room.into()
+            && self.registers.attrib_room >= attrib_room.into()
+    }
+
+    #[inline]
+    fn learn_attrib_depth(&mut self) -> Option<usize> {
+        if self.registers.unknown.contains(Slot::ATTRIB_STACK) {
+            let [depth, ..] = self.ask(Query::State(GL_ATTRIB_STACK_DEPTH))?;
+            let saved = Slots::saved_by(GL_ALL_ATTRIB_BITS);
+            self.attrib_stack.clear();
+            self.attrib_stack.resize_with(depth as usize, || AttribFrame {
+                saved,
+                known: Slots::NONE,
+                values: Vec::new(),
+                active_texture: None,
+            });
+            self.registers.unknown.assign(Slot::ATTRIB_STACK, false);
+        }
+        Some(self.attrib_stack.len())
+    }
+
+    pub(super) fn note_push_attrib(&mut self, mask: u32) {
+        self.registers.attrib_room = 0;
+        if self.attrib_stack.len() >= self.capabilities.attrib_depth as usize {
+            return;
+        }
+        let saved = Slots::saved_by(mask);
+        let known = saved - self.registers.unknown;
+        let mut values = self.spare_frames.pop().unwrap_or_default();
+        values.extend(known.into_iter().map(|slot| self.registers.sent[slot.index()]));
+        let active_texture = self.registers.value(Slot::ACTIVE_TEXTURE);
+        self.attrib_stack.push(AttribFrame { saved, known, values, active_texture });
+    }
+
+    pub(super) fn note_pop_attrib(&mut self) {
+        let frame = self.attrib_stack.pop();
+        if self.registers.unknown.contains(Slot::ATTRIB_STACK) {
+            return self.forget(Slots::saved_by(GL_ALL_ATTRIB_BITS));
+        }
+        let Some(AttribFrame { saved, known, mut values, active_texture }) = frame else { return };
+        let mut lost = saved - known;
+        let is_same_unit = active_texture.is_some()
+            && active_texture == self.registers.value(Slot::ACTIVE_TEXTURE);
+        if !is_same_unit && saved.intersects(Slots::TEXTURE_UNIT) {
+            lost |= Slots::TEXTURE_UNIT;
+        }
+        // A texture that was deleted meanwhile is not bound again.
+        lost |= saved & Slot::TEXTURE_BINDING.into();
+        let tracked_color = self.registers.value(Slot::COLOR_MATERIAL) != Some([0; 4]);
+        known
+            .into_iter()
+            .zip(values.drain(..))
+            .for_each(|(slot, value)| self.registers.note_sent(slot, value));
+        if saved.contains(Slot::COLOR_MATERIAL)
+            && (tracked_color || self.registers.value(Slot::COLOR_MATERIAL) != Some([0; 4]))
+        {
+            lost |= Slots::MATERIALS;
+        }
+        self.spare_frames.push(values);
+        self.invalidate(saved);
+        self.forget(lost);
+        self.find_current_stack();
+    }
+}

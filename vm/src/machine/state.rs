@@ -1,0 +1,181 @@
+//! Sending, forgetting and relearning known state.
+
+use dlvm_compiler::gl::*;
+use dlvm_compiler::{Bits, Command, Opcode, Setter, Slot, Slots, float_bits};
+
+use super::Vm;
+use super::hazards::HAZARD_INPUTS;
+use crate::frustum::Readiness;
+use crate::{CULLING_INPUTS, Query};
+
+impl Vm<'_> {
+    /// Sends what a command that uses `slots` must come after.
+    pub(super) fn send_for_command(&mut self, slots: Slots) {
+        self.send_draws();
+        self.send_state(slots);
+        if slots.contains(Slot::SHADE_MODEL) {
+            self.use_flat_shading(false);
+        }
+        if slots & Slots::ALL == Slots::ALL {
+            self.is_deferring = false;
+            self.settings.clear();
+        }
+    }
+
+    /// Sends deferred changes to `slots`, after the pending draw if there are any.
+    #[inline]
+    pub(super) fn send_state(&mut self, slots: Slots) {
+        let slots =
+            if slots.contains(Slot::PROJECTION) { slots.with(Slot::MODELVIEW) } else { slots };
+        if self.registers.dirty.intersects(slots) && !self.registers.changed(slots).is_empty() {
+            self.send_pending();
+            self.send_changed(slots);
+        }
+    }
+
+    fn send_changed(&mut self, slots: Slots) {
+        let mut changed = self.registers.dirty & slots;
+        self.registers.dirty -= changed;
+        self.invalidate(changed);
+        if changed.contains(Slot::MODELVIEW) {
+            changed.assign(Slot::MODELVIEW, false);
+            self.send_transforms();
+        }
+        while let Some(slot) = changed.into_iter().next() {
+            let value = self.registers.wanted[slot.index()];
+            let sent = self.send_slot(slot, &value, changed);
+            sent.into_iter().for_each(|slot| self.registers.note_sent(slot, value));
+            changed -= sent;
+        }
+    }
+
+    /// Sends a slot, along with those of `others` that the same command can set.
+    #[inline]
+    fn send_slot(&mut self, slot: Slot, value: &Bits, others: Slots) -> Slots {
+        let shares = |step: usize| {
+            let other = Slot::at((slot.index() + step) as u32);
+            others.contains(other) && self.registers.wanted[other.index()] == *value
+        };
+        let mut steps = 0b1u128;
+        let command = match slot.command(value) {
+            Some(Command::Materialfv { mut face, mut pname, params }) => {
+                if face == GL_FRONT && shares(1) {
+                    (face, steps) = (GL_FRONT_AND_BACK, 0b11);
+                }
+                if pname == GL_AMBIENT && shares(2) && (steps == 0b1 || shares(3)) {
+                    (pname, steps) = (GL_AMBIENT_AND_DIFFUSE, steps | steps << 2);
+                }
+                Command::Materialfv { face, pname, params }
+            }
+            Some(Command::PolygonMode { face: GL_FRONT, mode }) if shares(1) => {
+                steps = 0b11;
+                Command::PolygonMode { face: GL_FRONT_AND_BACK, mode }
+            }
+            Some(command) => command,
+            None => {
+                self.send_popped_color(value);
+                return slot.into();
+            }
+        };
+        if slot == Slot::SHADE_MODEL {
+            self.pending.is_flat_in_backend = false;
+        }
+        self.backend.command(command);
+        Slots::from_bits(steps << slot.index())
+    }
+
+    /// Acts out the end of a removed push/pop pair, so that the material is left as the backend
+    /// would have left it. The pair's guard has made sure of the room on the stack.
+    fn send_popped_color(&mut self, color: &Bits) {
+        let tracks_color = self.registers.value(Slot::COLOR_MATERIAL) != Some([0; 4]);
+        if let Some(set_color) = Slot::COLOR.command(color).filter(|_| tracks_color) {
+            for command in
+                [Command::PushAttrib { mask: GL_CURRENT_BIT }, set_color, Command::PopAttrib {}]
+            {
+                self.backend.command(command);
+            }
+        }
+    }
+
+    /// Notes a value that the backend is about to get from elsewhere.
+    #[inline(always)]
+    pub(super) fn note_sent(&mut self, slots: Slots, value: Bits) {
+        slots.into_iter().for_each(|slot| self.registers.note_sent(slot, value));
+        self.invalidate(slots);
+    }
+
+    /// Drops what was derived from `slots`.
+    #[inline(always)]
+    pub(super) fn invalidate(&mut self, slots: Slots) {
+        if slots.intersects(HAZARD_INPUTS) {
+            self.hazards = None;
+        }
+        if slots.intersects(CULLING_INPUTS) {
+            self.registers.frustum.readiness = Readiness::Stale;
+        }
+    }
+
+    /// Stops trusting what is known of `slots`, which must have been flushed.
+    #[inline(always)]
+    pub fn forget(&mut self, slots: Slots) {
+        if !slots.is_empty() {
+            self.forget_some(slots);
+        }
+    }
+
+    fn forget_some(&mut self, slots: Slots) {
+        self.lasting_hazards |= slots & Slots::HAZARDS;
+        self.registers.unknown |= slots;
+        self.registers.dirty -= slots;
+        self.registers.attrib_room = 0;
+        self.invalidate(slots);
+        if slots.intersects(Slots::MATRICES | Slots::MATRIX_MODE) {
+            self.registers.frustum.readiness = Readiness::Stale;
+            self.find_current_stack();
+        }
+    }
+
+    /// A slot's value, from the backend if need be.
+    #[inline(always)]
+    pub(crate) fn learn(&mut self, slot: Slot) -> Option<Bits> {
+        self.registers.value(slot).or_else(|| self.ask_for(slot))
+    }
+
+    #[cold]
+    fn ask_for(&mut self, slot: Slot) -> Option<Bits> {
+        if Slots::MATERIALS.contains(slot) {
+            // With colour tracking on, the answer depends on the colour.
+            self.send_state(Slots::COLOR);
+        }
+        let values = self.ask(match slot.setter() {
+            Setter::Material(face, pname) => Query::Material(face, pname),
+            _ => Query::State(slot.query()?),
+        })?;
+        let floats: [f32; 4] = std::array::from_fn(|i| values[i] as f32);
+        let value = match slot.setter() {
+            Setter::Attribute if slot == Slot::NORMAL => {
+                float_bits([floats[0], floats[1], floats[2], 1.0])
+            }
+            Setter::Material(_, GL_SHININESS)
+            | Setter::Arguments(Opcode::LineWidth | Opcode::PointSize) => {
+                [floats[0].to_bits(), 0, 0, 0]
+            }
+            Setter::Attribute | Setter::Material(..) => float_bits(floats),
+            Setter::PolygonMode(GL_BACK) => [values[1] as u32, 0, 0, 0],
+            _ => [values[0] as i64 as u32, 0, 0, 0],
+        };
+        self.registers.note_sent(slot, value);
+        Some(value)
+    }
+
+    pub(super) fn ask(&mut self, query: Query) -> Option<[f64; 16]> {
+        let mut values = [0.0; 16];
+        (!self.is_in_primitive() && self.backend.query(query, &mut values)).then_some(values)
+    }
+
+    /// The base of `glCallLists`. If the backend cannot say, it is the last one that dlvm saw.
+    #[inline]
+    pub fn list_base(&mut self) -> u32 {
+        self.learn(Slot::LIST_BASE).unwrap_or(self.registers.wanted[Slot::LIST_BASE.index()])[0]
+    }
+}

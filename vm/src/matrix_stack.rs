@@ -1,0 +1,167 @@
+//! A matrix stack as a log of transforms.
+//!
+//! The backend computes the real matrices, so it gets the very commands that the program gave. The
+//! log lets that wait: whatever is popped or replaced before a draw needs it is never sent. It also
+//! lets dlvm work out its own estimate of the top only when culling asks for it.
+
+use dlvm_compiler::Transform;
+
+use crate::estimate::Estimate;
+
+/// A level whose log grows past this is sent and folded into its estimate.
+const MAX_LOG: usize = 256;
+
+#[derive(Clone, Copy, Default)]
+struct Level {
+    /// Where the level's transforms start in the log, just after its push.
+    start: usize,
+    /// Where its matrices start.
+    first_matrix: usize,
+}
+
+pub(crate) struct MatrixStack {
+    log: Vec<Transform<u32>>,
+    matrices: Vec<[f32; 16]>,
+    top: Level,
+    below: Vec<Level>,
+    max_depth: usize,
+    /// The backend has had `log[..sent]`, and has `owed_pops` more levels on top of that.
+    sent: usize,
+    owed_pops: usize,
+    /// For the lowest levels: the matrix as of a place in the log.
+    estimates: Vec<(usize, Option<Estimate>)>,
+}
+
+impl MatrixStack {
+    pub fn new(max_depth: u32) -> MatrixStack {
+        MatrixStack {
+            log: Vec::new(),
+            matrices: Vec::new(),
+            top: Level::default(),
+            below: Vec::new(),
+            max_depth: max_depth as usize,
+            sent: 0,
+            owed_pops: 0,
+            estimates: vec![(0, Some(Estimate::IDENTITY))],
+        }
+    }
+
+    /// Starts again with a stack of this depth whose matrices are unknown.
+    pub fn reset(&mut self, depth: usize) {
+        *self = MatrixStack::new(self.max_depth as u32);
+        self.estimates[0].1 = None;
+        for _ in 1..depth.min(self.max_depth) {
+            self.apply(Transform::Push);
+        }
+        self.mark_sent();
+        self.estimate();
+    }
+
+    /// The pushes that would succeed.
+    #[inline(always)]
+    pub fn room(&self) -> usize {
+        self.max_depth.saturating_sub(self.below.len() + 1)
+    }
+
+    /// Whether a transform can go straight into the log: it cannot fail, and the log has space.
+    #[inline(always)]
+    pub fn accepts<M>(&self, transform: &Transform<M>) -> bool {
+        match transform {
+            Transform::Push => self.room() > 0,
+            Transform::Pop => !self.below.is_empty(),
+            Transform::Identity | Transform::Load(_) => true,
+            _ => self.log.len() - self.top.start < MAX_LOG,
+        }
+    }
+
+    /// Logs a transform that the stack accepts.
+    #[inline(always)]
+    pub fn apply(&mut self, transform: Transform<&[f32; 16]>) {
+        match transform {
+            Transform::Pop => return self.pop(),
+            Transform::Identity | Transform::Load(_) => self.clear_top(),
+            _ => {}
+        }
+        let entry = transform.map(|matrix| {
+            self.matrices.push(*matrix);
+            self.matrices.len() as u32 - 1
+        });
+        self.log.push(entry);
+        if matches!(transform, Transform::Push) {
+            self.below.push(self.top);
+            self.top = Level { start: self.log.len(), first_matrix: self.matrices.len() };
+        }
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) {
+        let Some(below) = self.below.pop() else { return };
+        let push = self.top.start - 1;
+        self.log.truncate(push);
+        self.matrices.truncate(self.top.first_matrix);
+        self.estimates.truncate(self.below.len() + 1);
+        self.top = below;
+        if self.sent > push {
+            (self.sent, self.owed_pops) = (push, self.owed_pops + 1);
+        }
+    }
+
+    #[inline]
+    fn clear_top(&mut self) {
+        self.log.truncate(self.top.start);
+        self.matrices.truncate(self.top.first_matrix);
+        self.sent = self.sent.min(self.top.start);
+        if let Some((evaluated, _)) = self.estimates.get_mut(self.below.len()) {
+            *evaluated = self.top.start;
+        }
+    }
+
+    #[inline(always)]
+    pub fn has_unsent(&self) -> bool {
+        self.owed_pops > 0 || self.sent < self.log.len()
+    }
+
+    #[inline(always)]
+    pub fn mark_sent(&mut self) {
+        (self.sent, self.owed_pops) = (self.log.len(), 0);
+    }
+
+    /// Gives the transforms that bring the backend's stack up to date.
+    #[inline(always)]
+    pub fn send(&mut self, mut send: impl FnMut(Transform<&[f32; 16]>)) {
+        (0..self.owed_pops).for_each(|_| send(Transform::Pop));
+        for transform in &self.log[self.sent..] {
+            send(transform.map(|index| &self.matrices[index as usize]));
+        }
+        self.mark_sent();
+    }
+
+    /// The top matrix, if it is known.
+    pub fn estimate(&mut self) -> Option<Estimate> {
+        loop {
+            let depth = self.estimates.len() - 1;
+            let next =
+                self.below.get(depth + 1).or((depth < self.below.len()).then_some(&self.top));
+            let end = next.map_or(self.log.len(), |level| level.start);
+            let (evaluated, matrix) = &mut self.estimates[depth];
+            for transform in &self.log[*evaluated..end] {
+                *matrix =
+                    Estimate::transformed(*matrix, transform.map(|i| &self.matrices[i as usize]));
+            }
+            *evaluated = end - usize::from(next.is_some());
+            let matrix = *matrix;
+            if next.is_none() {
+                return matrix;
+            }
+            self.estimates.push((end, matrix));
+        }
+    }
+
+    /// Changes the estimate of the top and empties its log, all of which must have been sent.
+    pub fn revise(&mut self, change: impl FnOnce(Option<Estimate>) -> Option<Estimate>) {
+        debug_assert!(!self.has_unsent());
+        let matrix = change(self.estimate());
+        self.clear_top();
+        self.estimates[self.below.len()].1 = matrix;
+    }
+}

@@ -1,0 +1,173 @@
+//! A list compiled for one machine.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::ops::Range;
+use std::sync::Arc;
+
+use dlvm_compiler::bytecode::{self, Op};
+use dlvm_compiler::ir::{Mesh, Operation, Part};
+use dlvm_compiler::passes::{Options, optimize};
+use dlvm_compiler::{Batch, Layout, Mode, Recording};
+
+use crate::Vm;
+use crate::store::{Allocation, PageKind};
+
+/// Bytecode whose meshes are in a machine's store. Give it back with [`Vm::release`].
+pub struct Program {
+    pub(crate) ops: Box<[Op]>,
+    pub(crate) recording: Arc<Recording>,
+    allocations: Box<[Allocation]>,
+    /// Most lists never need these, so they are found by optimising the list again.
+    details: OnceCell<Box<[MeshDetail]>>,
+    options: Options,
+    pub(crate) failed_guards: Cell<u16>,
+    pub(crate) tag: u32,
+}
+
+/// What it takes to draw a mesh in another way than from its place in the store.
+pub(crate) struct MeshDetail {
+    /// The mesh with room for the attributes that it was last streamed with.
+    pub template: RefCell<Batch>,
+    pub pieces: OnceCell<Pieces>,
+    pub mesh: Mesh,
+    pub parts: Box<[Part]>,
+}
+
+/// A mesh's primitives as they were given.
+pub(crate) struct Pieces {
+    pub allocation: Option<Allocation>,
+    pub pieces: Vec<Piece>,
+}
+
+pub(crate) enum Piece {
+    /// Indices, counted from the start of the allocation.
+    Stored(Mode, Range<u32>),
+    /// The position of a primitive that is too large for a batch.
+    Oversized(u32),
+}
+
+impl Program {
+    /// The bytecode.
+    #[inline]
+    pub fn ops(&self) -> &[Op] {
+        &self.ops
+    }
+
+    /// Whether guards have sent the list to the plain path so often that it is better without them.
+    pub fn guards_keep_failing(&self) -> bool {
+        self.failed_guards.get() >= 16
+    }
+
+    #[inline]
+    pub(crate) fn detail(&self, mesh: u32) -> &MeshDetail {
+        &self.details.get_or_init(|| self.find_details())[mesh as usize]
+    }
+
+    #[cold]
+    fn find_details(&self) -> Box<[MeshDetail]> {
+        let function = optimize(&self.recording, self.options, |_, _| {});
+        let detail = |mesh: &Mesh| MeshDetail {
+            template: RefCell::new(Batch::new(Layout::POSITION)),
+            pieces: OnceCell::new(),
+            mesh: mesh.clone(),
+            parts: function.parts_of(mesh).into(),
+        };
+        let meshes = function.insts.iter().filter_map(|inst| match inst.op {
+            Operation::Draw(mesh) => Some(&function.meshes[mesh]),
+            _ => None,
+        });
+        meshes.map(detail).collect()
+    }
+}
+
+impl Vm<'_> {
+    /// The options that suit the backend.
+    pub fn options(&self, speculate: bool) -> Options {
+        Options { quads: self.capabilities.quads, speculate }
+    }
+
+    /// Optimises a list and stores its meshes. Not for use inside `glBegin`/`glEnd`.
+    /// `tag` identifies the program to [`Lists::guards_keep_failing`](crate::Lists::guards_keep_failing).
+    ///
+    /// Returns `None` if the store is full or the compiler panics; the list can still be replayed.
+    pub fn compile(
+        &mut self,
+        recording: &Arc<Recording>,
+        speculate: bool,
+        tag: u32,
+    ) -> Option<Program> {
+        use std::panic::{AssertUnwindSafe, catch_unwind};
+        let options = self.options(speculate);
+        let function =
+            catch_unwind(AssertUnwindSafe(|| optimize(recording, options, |_, _| {}))).ok()?;
+        let (mut allocations, mut is_complete) = (Vec::new(), true);
+        let ops = bytecode::emit(&function, &mut self.scratch, &mut |mesh, batch| {
+            let kind = PageKind {
+                layout: mesh.layout,
+                mode: Some(mesh.mode),
+                has_flat_color: mesh.has_flat_color,
+            };
+            let allocation = self.store.insert(&mut self.backend, kind, batch);
+            let positions = allocation.as_ref().map(|allocation| allocation.positions.clone());
+            is_complete &= allocation.is_some();
+            allocations.extend(allocation);
+            positions.unwrap_or_default()
+        });
+        let program = Program {
+            ops,
+            recording: Arc::clone(recording),
+            allocations: allocations.into(),
+            details: OnceCell::new(),
+            options,
+            failed_guards: Cell::new(0),
+            tag,
+        };
+        if !is_complete {
+            self.release(&program);
+        }
+        is_complete.then_some(program)
+    }
+
+    /// Frees a program's meshes. It must not be run again.
+    pub fn release(&mut self, program: &Program) {
+        let details = program.details.get().into_iter().flatten();
+        let pieces = details.filter_map(|detail| detail.pieces.get()?.allocation.as_ref());
+        for allocation in program.allocations.iter().chain(pieces) {
+            self.send_pending();
+            self.store.remove(&mut self.backend, allocation);
+        }
+    }
+
+    /// Frees all buffers. No program that was compiled before may be run or released again.
+    pub fn release_all(&mut self) {
+        self.send_pending();
+        self.store.clear(&mut self.backend);
+    }
+
+    /// Stores a mesh's primitives as they were given.
+    pub(crate) fn store_pieces(&mut self, recording: &Recording, detail: &MeshDetail) -> Pieces {
+        let batch = &mut self.scratch;
+        batch.reset(detail.mesh.layout);
+        let mut pieces = Vec::with_capacity(detail.parts.len());
+        for part in &detail.parts {
+            let primitive = recording.primitive(part.at);
+            if part.elements.len() == primitive.elements() {
+                let (mode, start) =
+                    (self.capabilities.mode_as_given(primitive.mode), batch.indices().len() as u32);
+                batch.append(&primitive, part.elements.clone(), part.baked, mode);
+                pieces.push(Piece::Stored(mode, start..batch.indices().len() as u32));
+            } else if part.elements.start == 0 {
+                pieces.push(Piece::Oversized(part.at));
+            }
+        }
+        batch.share_vertices();
+        let kind = PageKind {
+            layout: detail.mesh.layout,
+            mode: None,
+            has_flat_color: detail.mesh.has_flat_color,
+        };
+        let allocation =
+            (batch.count() > 0).then(|| self.store.insert(&mut self.backend, kind, batch));
+        Pieces { allocation: allocation.flatten(), pieces }
+    }
+}

@@ -1,0 +1,267 @@
+//! The geometry store: the meshes of compiled lists, packed into shared pages.
+//!
+//! A position in the store is a page number and an index offset in one `u32`. A page has one
+//! layout and one mode, so two draws can be joined whenever one ends where the other starts.
+
+use std::ops::Range;
+
+use dlvm_compiler::{Batch, Layout, Mode};
+use hashbrown::HashMap;
+use range_alloc::RangeAllocator;
+
+use crate::{Backend, BufferDraw, BufferId, BufferWrite, Draw};
+
+const OFFSET_BITS: u32 = 18;
+const OFFSET_MASK: u32 = (1 << OFFSET_BITS) - 1;
+const _: () = assert!(Batch::MAX_INDICES <= OFFSET_MASK as usize);
+/// The last page is left out so that no position is `u32::MAX`.
+const MAX_PAGES: usize = (u32::MAX >> OFFSET_BITS) as usize;
+
+const FIRST_PAGE_VERTICES: usize = 1 << 13;
+/// A mesh this large gets a page of its own size.
+const OWN_PAGE_VERTICES: usize = 1 << 14;
+
+/// What the meshes of a page have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PageKind {
+    pub layout: Layout,
+    /// `None` for primitives that are stored as they were given.
+    pub mode: Option<Mode>,
+    pub has_flat_color: bool,
+}
+
+enum Storage {
+    Buffer(BufferId),
+    Memory { vertices: Vec<f32>, indices: Vec<u16> },
+}
+
+struct Page {
+    kind: PageKind,
+    storage: Storage,
+    vertices: RangeAllocator<u32>,
+    indices: RangeAllocator<u32>,
+    free_vertices: u32,
+}
+
+/// A batch's place in the store.
+#[derive(Clone, Debug)]
+pub(crate) struct Allocation {
+    pub positions: Range<u32>,
+    vertices: Range<u16>,
+}
+
+#[derive(Default)]
+pub(crate) struct Store {
+    pages: Vec<Option<Page>>,
+    /// The page that was last allocated from comes last.
+    pages_of: HashMap<PageKind, Vec<usize>>,
+    pub bytes: usize,
+}
+
+#[inline(always)]
+pub(crate) fn page_of(position: u32) -> usize {
+    (position >> OFFSET_BITS) as usize
+}
+
+#[inline(always)]
+pub(crate) fn offsets(positions: Range<u32>) -> Range<u32> {
+    positions.start & OFFSET_MASK..positions.end & OFFSET_MASK
+}
+
+impl Page {
+    fn capacity(&self) -> u32 {
+        self.vertices.initial_range().end
+    }
+
+    fn bytes(&self) -> usize {
+        self.capacity() as usize * self.kind.layout.stride() * 4
+            + self.indices.initial_range().end as usize * 2
+    }
+
+    fn allocate(&mut self, batch: &Batch) -> Option<(Range<u32>, Range<u32>)> {
+        let vertices = self.vertices.allocate_range(batch.count() as u32).ok()?;
+        let Ok(indices) = self.indices.allocate_range(batch.indices().len() as u32) else {
+            self.vertices.free_range(vertices);
+            return None;
+        };
+        self.free_vertices -= batch.count() as u32;
+        Some((vertices, indices))
+    }
+
+    fn write(
+        &mut self,
+        backend: &mut (impl Backend + ?Sized),
+        batch: &Batch,
+        first_vertex: usize,
+        first_index: usize,
+    ) {
+        fn write_at<T: Copy + Default>(all: &mut Vec<T>, at: usize, new: &[T]) {
+            all.resize(all.len().max(at + new.len()), T::default());
+            all[at..at + new.len()].copy_from_slice(new);
+        }
+        match self.storage {
+            Storage::Buffer(buffer) => {
+                let (vertices, indices) = (batch.vertices(), batch.indices());
+                backend.write_buffer(&BufferWrite {
+                    buffer,
+                    first_vertex,
+                    vertices,
+                    first_index,
+                    indices,
+                });
+            }
+            Storage::Memory { ref mut vertices, ref mut indices } => {
+                write_at(vertices, first_vertex * batch.layout().stride(), batch.vertices());
+                write_at(indices, first_index, batch.indices());
+            }
+        }
+    }
+}
+
+impl Store {
+    #[inline(always)]
+    pub fn kind(&self, page: usize) -> PageKind {
+        self.page(page).kind
+    }
+
+    #[inline(always)]
+    fn page(&self, page: usize) -> &Page {
+        self.pages[page].as_ref().expect("a page outlives its allocations")
+    }
+
+    /// Stores a batch that is not empty, changing its indices. Fails only if no page is left.
+    pub fn insert(
+        &mut self,
+        backend: &mut (impl Backend + ?Sized),
+        kind: PageKind,
+        batch: &mut Batch,
+    ) -> Option<Allocation> {
+        let (number, (vertices, indices)) = match self.allocate(kind, batch) {
+            Some(found) => found,
+            None => {
+                self.add_page(backend, kind, batch)?;
+                self.allocate(kind, batch)?
+            }
+        };
+        batch.rebase(vertices.start as u16);
+        self.pages[number].as_mut()?.write(
+            backend,
+            batch,
+            vertices.start as usize,
+            indices.start as usize,
+        );
+        let base = (number as u32) << OFFSET_BITS;
+        let positions = base + indices.start..base + indices.end;
+        Some(Allocation { positions, vertices: vertices.start as u16..vertices.end as u16 })
+    }
+
+    fn allocate(
+        &mut self,
+        kind: PageKind,
+        batch: &Batch,
+    ) -> Option<(usize, (Range<u32>, Range<u32>))> {
+        let numbers = self.pages_of.get_mut(&kind)?;
+        let last = numbers.len().checked_sub(1)?;
+        for place in (0..=last).rev() {
+            let page = self.pages[numbers[place]].as_mut()?;
+            // Filling the last gaps of older pages would scatter lists that are called in turn.
+            let is_worth_trying = place == last || page.free_vertices >= page.capacity() / 4;
+            if is_worth_trying && let Some(ranges) = page.allocate(batch) {
+                numbers.swap(place, last);
+                return Some((numbers[last], ranges));
+            }
+        }
+        None
+    }
+
+    fn add_page(
+        &mut self,
+        backend: &mut (impl Backend + ?Sized),
+        kind: PageKind,
+        batch: &Batch,
+    ) -> Option<()> {
+        let number = self.pages.iter().position(Option::is_none).unwrap_or(self.pages.len());
+        (number < MAX_PAGES).then_some(())?;
+        let numbers = self.pages_of.entry(kind).or_default();
+        let (count, index_count) = (batch.count(), batch.indices().len());
+        let (vertices, indices) = if count >= OWN_PAGE_VERTICES {
+            (count, index_count)
+        } else {
+            let grown = FIRST_PAGE_VERTICES << (2 * numbers.len()).min(3);
+            let vertices = grown.clamp(count, Batch::MAX_VERTICES);
+            let indices = vertices * index_count.div_ceil(count).clamp(2, 6);
+            (vertices, indices.clamp(index_count, Batch::MAX_INDICES))
+        };
+        let storage = match backend.create_buffer(kind.layout, vertices, indices) {
+            Some(buffer) => Storage::Buffer(buffer),
+            None => Storage::Memory { vertices: Vec::new(), indices: Vec::new() },
+        };
+        let page = Page {
+            kind,
+            storage,
+            vertices: RangeAllocator::new(0..vertices as u32),
+            indices: RangeAllocator::new(0..indices as u32),
+            free_vertices: vertices as u32,
+        };
+        self.bytes += page.bytes();
+        numbers.push(number);
+        self.pages.resize_with(self.pages.len().max(number + 1), || None);
+        self.pages[number] = Some(page);
+        Some(())
+    }
+
+    /// Frees an allocation, and its page if that becomes empty.
+    pub fn remove(&mut self, backend: &mut (impl Backend + ?Sized), allocation: &Allocation) {
+        let number = page_of(allocation.positions.start);
+        let Some(page) = &mut self.pages[number] else { return };
+        page.vertices.free_range(allocation.vertices.start.into()..allocation.vertices.end.into());
+        page.indices.free_range(offsets(allocation.positions.clone()));
+        page.free_vertices += allocation.vertices.len() as u32;
+        // One small page stays, for a program that keeps redefining its only list.
+        let is_spare = || {
+            page.capacity() as usize == FIRST_PAGE_VERTICES && self.pages_of[&page.kind].len() == 1
+        };
+        if page.free_vertices == page.capacity() && !is_spare() {
+            self.remove_page(backend, number);
+        }
+    }
+
+    fn remove_page(&mut self, backend: &mut (impl Backend + ?Sized), number: usize) {
+        let Some(page) = self.pages[number].take() else { return };
+        self.bytes -= page.bytes();
+        self.pages_of.entry(page.kind).or_default().retain(|&other| other != number);
+        if let Storage::Buffer(buffer) = page.storage {
+            backend.delete_buffer(buffer);
+        }
+    }
+
+    /// Frees every page.
+    pub fn clear(&mut self, backend: &mut (impl Backend + ?Sized)) {
+        (0..self.pages.len()).for_each(|number| self.remove_page(backend, number));
+    }
+
+    /// Draws ranges of a page's indices, and returns how many calls of the backend that took.
+    #[inline]
+    pub fn draw(
+        &self,
+        backend: &mut (impl Backend + ?Sized),
+        page: usize,
+        mode: Mode,
+        ranges: &[Range<u32>],
+    ) -> usize {
+        let page = self.page(page);
+        match page.storage {
+            Storage::Buffer(buffer) => {
+                backend.draw_buffer(&BufferDraw { buffer, mode, ranges });
+                1
+            }
+            Storage::Memory { ref vertices, ref indices } => {
+                for range in ranges {
+                    let indices = &indices[range.start as usize..range.end as usize];
+                    backend.draw(&Draw { mode, layout: page.kind.layout, vertices, indices });
+                }
+                ranges.len()
+            }
+        }
+    }
+}
