@@ -1,0 +1,171 @@
+//! The memory that native code touches, and the functions that it calls.
+
+#![allow(unsafe_code)]
+
+use std::any::Any;
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use dlvm_compiler::bytecode::Op;
+use dlvm_compiler::{Slot, Vacancy};
+use dlvm_vm::{Flow, Lists, Program, Registers, Vm};
+
+use crate::Code;
+
+/// A replay function. `depth` counts the list itself.
+pub(crate) type Replay =
+    unsafe extern "C" fn(*mut Registers, *mut Frame<'_, '_>, *const NameSlot, u32);
+
+/// What a name leads to. Callers read it on every call, so they never need recompiling.
+#[repr(C)]
+pub(crate) struct NameSlot {
+    pub replay: Option<Replay>,
+    pub ops: *const Op,
+    pub calls: Cell<u64>,
+    pub cost: u32,
+    pub op_count: u32,
+    /// Keeps `replay` and `ops` alive.
+    pub owner: Option<Box<Owner>>,
+}
+
+pub(crate) struct Owner {
+    pub program: Rc<Program>,
+    pub _code: Arc<Code>,
+    /// `calls` when the list was last checked for being idle.
+    pub checked_calls: Cell<u64>,
+}
+
+impl Default for NameSlot {
+    fn default() -> NameSlot {
+        NameSlot {
+            replay: None,
+            ops: std::ptr::null(),
+            calls: Cell::new(0),
+            cost: 0,
+            op_count: 0,
+            owner: None,
+        }
+    }
+}
+
+impl Vacancy for NameSlot {
+    #[inline(always)]
+    fn is_vacant(&self) -> bool {
+        self.replay.is_none()
+    }
+}
+
+/// One entry from Rust into native code.
+#[repr(C)]
+pub(crate) struct Frame<'a, 'b> {
+    pub slots: *const NameSlot,
+    pub slot_count: usize,
+    pub vm: *mut Vm<'b>,
+    pub lists: &'a dyn Lists,
+    /// A panic cannot cross native frames, so it waits here until they have returned.
+    pub panic: Option<Box<dyn Any + Send>>,
+}
+
+/// The layout of [`Op`], which `repr(u8)` fixes.
+pub(crate) mod op {
+    pub const SIZE: i64 = 20;
+    pub const SLOT: i32 = 1;
+    /// A value, or a sphere.
+    pub const VALUE: i32 = 4;
+    pub const FORMAT: i32 = 4;
+    pub const START: i32 = 8;
+    pub const END: i32 = 12;
+    pub const NAME: i32 = 4;
+    pub const TIMES: i32 = 4;
+    pub const MATRIX_ROOM: i32 = 1;
+    pub const ATTRIB_ROOM: i32 = 2;
+
+    pub const SET_ATTRIBUTE: u8 = 0;
+    pub const SET: u8 = 1;
+    pub const DRAW: u8 = 2;
+    pub const CULL: u8 = 3;
+    pub const CALL: u8 = 4;
+    pub const REPEAT: u8 = 9;
+}
+
+const _: () = {
+    const fn peek<T: Copy>(op: Op, offset: i32) -> T {
+        // SAFETY: this runs at compile time, where reading padding or out of bounds is an error.
+        unsafe { (&raw const op).byte_offset(offset as isize).cast::<T>().read() }
+    }
+    let (slot, value) = (Slot::at(77), [5, 6, 7, 8]);
+    let (attribute, set) = (Op::SetAttribute { slot, value }, Op::Set { slot, value });
+    let draw = Op::Draw { format: 1, start: 2, end: 3, mesh: 4 };
+    let (cull, call) = (Op::Cull { sphere: [9.0; 4] }, Op::Call { name: 10, resume: 0 });
+    let repeat = Op::Repeat { len: 1, times: 11 };
+    let guard = Op::Guard { matrix_room: 12, attrib_room: 13, resume: 0 };
+    assert!(size_of::<Op>() == op::SIZE as usize);
+    assert!(peek::<u8>(attribute, 0) == op::SET_ATTRIBUTE && peek::<u8>(set, 0) == op::SET);
+    assert!(peek::<u8>(draw, 0) == op::DRAW && peek::<u8>(cull, 0) == op::CULL);
+    assert!(peek::<u8>(call, 0) == op::CALL && peek::<u8>(repeat, 0) == op::REPEAT);
+    assert!(peek::<u8>(attribute, op::SLOT) == 77 && peek::<u8>(set, op::SLOT) == 77);
+    assert!(peek::<u32>(attribute, op::VALUE) == 5 && peek::<u32>(set, op::VALUE) == 5);
+    assert!(peek::<u32>(draw, op::FORMAT) == 1 && peek::<u32>(draw, op::START) == 2);
+    assert!(peek::<u32>(draw, op::END) == 3 && peek::<f32>(cull, op::VALUE) == 9.0);
+    assert!(peek::<u32>(call, op::NAME) == 10 && peek::<u32>(repeat, op::TIMES) == 11);
+    assert!(peek::<u8>(guard, op::MATRIX_ROOM) == 12 && peek::<u8>(guard, op::ATTRIB_ROOM) == 13);
+};
+
+/// What native code asks of the host.
+#[derive(Clone, Copy)]
+pub(crate) enum Service {
+    /// Run one op.
+    Step,
+    /// Run the list from this op to its end.
+    Finish,
+    /// Go on after this call op, which was interrupted.
+    AfterCall,
+}
+
+type Shim = unsafe extern "C" fn(*mut Frame<'_, '_>, *const NameSlot, *const Op, u32) -> Flow;
+
+impl Service {
+    pub const ALL: [Service; 3] = [Service::Step, Service::Finish, Service::AfterCall];
+
+    pub fn symbol(self) -> (&'static str, Shim) {
+        match self {
+            Service::Step => ("dlvm_step", serve::<{ Service::Step as u8 }>),
+            Service::Finish => ("dlvm_finish", serve::<{ Service::Finish as u8 }>),
+            Service::AfterCall => ("dlvm_after_call", serve::<{ Service::AfterCall as u8 }>),
+        }
+    }
+}
+
+/// # Safety
+/// The caller is a replay function, passing on its own frame and slot and one of the slot's ops.
+unsafe extern "C" fn serve<const SERVICE: u8>(
+    frame: *mut Frame<'_, '_>,
+    slot: *const NameSlot,
+    op: *const Op,
+    depth: u32,
+) -> Flow {
+    // SAFETY: `NativeLists::call` keeps the frame, the machine and the slots alive and otherwise
+    // unused while native code runs, and native code holds no reference across this call.
+    let (frame, vm, slot) = unsafe { (&mut *frame, &mut *(*frame).vm, &*slot) };
+    let Some(owner) = &slot.owner else { return Flow::Done };
+    let (lists, program) = (frame.lists, &*owner.program);
+    let index = (op.addr() - slot.ops.addr()) / size_of::<Op>();
+    let work =
+        AssertUnwindSafe(|| match (Service::ALL[SERVICE as usize], &program.ops()[index..]) {
+            (Service::Step, [op, rest @ ..]) => dlvm_vm::step(vm, lists, program, op, rest, depth),
+            (Service::AfterCall, &[Op::Call { resume, .. }, ..]) => {
+                dlvm_vm::after_call(vm, lists, program, resume, depth)
+            }
+            _ => {
+                dlvm_vm::interpret(vm, lists, program, index, depth);
+                Flow::Done
+            }
+        });
+    catch_unwind(work).unwrap_or_else(|panic| {
+        frame.panic.get_or_insert(panic);
+        vm.abort();
+        Flow::Done
+    })
+}

@@ -1,0 +1,95 @@
+//! The table of lists that have native code, and the way into it.
+
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use dlvm_compiler::NameMap;
+use dlvm_vm::{Lists, MAX_NESTING, Program, Vm};
+
+use crate::Code;
+use crate::abi::{Frame, NameSlot, Owner};
+
+/// Names with native code. Running borrows the table, so code cannot be freed while it runs.
+#[derive(Default)]
+pub struct NativeLists {
+    slots: NameMap<NameSlot>,
+}
+
+impl NativeLists {
+    /// Gives a name native code, unless the code is for another shape. A call costs `cost`.
+    pub fn install(
+        &mut self,
+        name: u32,
+        program: &Rc<Program>,
+        code: &Arc<Code>,
+        cost: u32,
+    ) -> bool {
+        let ops = program.ops();
+        let Some(op_count) = u32::try_from(ops.len()).ok().filter(|_| code.shape.fits(ops)) else {
+            return false;
+        };
+        let owner = Owner {
+            program: Rc::clone(program),
+            _code: Arc::clone(code),
+            checked_calls: Cell::new(u64::MAX),
+        };
+        let (replay, calls, owner) = (Some(code.replay), Cell::new(0), Some(Box::new(owner)));
+        self.slots
+            .replace(name, NameSlot { replay, ops: ops.as_ptr(), calls, cost, op_count, owner });
+        true
+    }
+
+    /// Takes a name's native code away, and returns how often it ran.
+    #[inline]
+    pub fn remove(&mut self, name: u32) -> u64 {
+        if self.calls(name).is_none() {
+            0
+        } else {
+            self.slots.replace(name, NameSlot::default()).calls.get()
+        }
+    }
+
+    /// How often a name's native code has run, if it has any.
+    #[inline]
+    pub fn calls(&self, name: u32) -> Option<u64> {
+        self.slots.get(name).filter(|slot| slot.replay.is_some()).map(|slot| slot.calls.get())
+    }
+
+    /// The names that have not been called since the last time that this was asked.
+    pub fn idle_names(&self) -> Vec<u32> {
+        let is_idle = |slot: &NameSlot| {
+            slot.owner.as_ref().is_some_and(|owner| {
+                owner.checked_calls.replace(slot.calls.get()) == slot.calls.get()
+            })
+        };
+        self.slots.iter().filter(|(_, slot)| is_idle(slot)).map(|(name, _)| name).collect()
+    }
+
+    /// Runs a name's native code as [`Lists::call`] would, or returns false if it cannot.
+    #[inline(always)]
+    pub fn call(&self, vm: &mut Vm<'_>, lists: &dyn Lists, name: u32, depth: u32) -> bool {
+        let Some(slot @ &NameSlot { replay: Some(replay), .. }) = self.slots.get(name) else {
+            return false;
+        };
+        if vm.registers.interrupted != 0 || depth >= MAX_NESTING {
+            return false;
+        }
+        if !vm.charge(slot.cost) {
+            return true;
+        }
+        slot.calls.update(|calls| calls + 1);
+        let (slots, vm) = (self.slots.dense(), &raw mut *vm);
+        let mut frame =
+            Frame { slots: slots.as_ptr(), slot_count: slots.len(), vm, lists, panic: None };
+        // SAFETY: `install` checked that each slot's code fits its ops, and the slot owns both.
+        // The code touches only the registers, the frame and the slots, all borrowed here.
+        unsafe { replay(&raw mut (*vm).registers, &raw mut frame, slot, depth + 1) };
+        if let Some(panic) = frame.panic {
+            std::panic::resume_unwind(panic);
+        }
+        true
+    }
+}

@@ -1,0 +1,250 @@
+//! The tiering policy for native code.
+//!
+//! Heat is counted for each shape, since lists of one shape share a function. The hottest shapes
+//! are compiled in batches, but only with time that the context has earned: a fixed share of the
+//! time that has passed, less the measured time of earlier batches. That bounds the loss even if no
+//! function ever pays for itself.
+
+use std::cmp::Reverse;
+use std::sync::mpsc::{Receiver, TryRecvError};
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use dlvm_compiler::NameMap;
+use dlvm_jit::{Code, Module, NativeLists, Shape};
+use dlvm_vm::{Lists, Vm};
+use hashbrown::{DefaultHashBuilder, HashMap};
+
+use super::job::{CompileJob, Outcome};
+use crate::group::Signal;
+use crate::table::List;
+use crate::{Compilation, Config, JitStats, Tier};
+
+/// What a batch costs besides its shapes: a thread, a module and cold caches.
+const BATCH_SECONDS: f32 = 500e-6;
+/// What an op costs to compile, until it has been measured.
+const INITIAL_SECONDS_PER_OP: f32 = 40e-6;
+/// What a function costs besides its ops, in ops.
+const OPS_PER_FUNCTION: usize = 2;
+/// Time saved up beyond this is lost, so that a long pause does not license a long burst.
+const MAX_CREDIT_SECONDS: f32 = 0.05;
+/// Candidates beyond this many have to wait for a later review.
+const MAX_CANDIDATES: usize = 256;
+/// Lists that go uncalled for this long make room when the code budget is full.
+const IDLE_PERIOD: Duration = Duration::from_millis(250);
+
+struct Candidate {
+    /// The ops that lists of this shape have run on the VM.
+    heat: u64,
+    /// The list that asked last. It gets the code first, which keeps the code alive for the others.
+    name: u32,
+}
+
+struct Batch {
+    requests: Vec<(u64, u32)>,
+    ops: usize,
+    outcome: Receiver<Outcome>,
+}
+
+pub(crate) struct Native {
+    lists: NativeLists,
+    config: Config,
+    signal: Arc<Signal>,
+    hasher: DefaultHashBuilder,
+    /// These are keyed by the fingerprint of a shape.
+    code: HashMap<u64, Weak<Code>>,
+    candidates: HashMap<u64, Candidate>,
+    modules: Vec<Weak<Module>>,
+    batch: Option<Batch>,
+    manual_job: Option<CompileJob>,
+    credit_seconds: f32,
+    seconds_per_op: f32,
+    credited: Instant,
+    swept: Instant,
+    stats: JitStats,
+}
+
+impl Native {
+    pub fn new(config: &Config, signal: &Arc<Signal>) -> Native {
+        Native {
+            lists: NativeLists::default(),
+            config: *config,
+            signal: Arc::clone(signal),
+            hasher: DefaultHashBuilder::default(),
+            code: HashMap::new(),
+            candidates: HashMap::new(),
+            modules: Vec::new(),
+            batch: None,
+            manual_job: None,
+            credit_seconds: 0.0,
+            seconds_per_op: INITIAL_SECONDS_PER_OP,
+            credited: Instant::now(),
+            swept: Instant::now(),
+            stats: JitStats::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn call(&self, vm: &mut Vm<'_>, lists: &dyn Lists, name: u32, depth: u32) -> bool {
+        self.lists.call(vm, lists, name, depth)
+    }
+
+    pub fn calls(&self, name: u32) -> Option<u64> {
+        self.lists.calls(name)
+    }
+
+    pub fn remove(&mut self, name: u32) -> u64 {
+        self.lists.remove(name)
+    }
+
+    pub fn take_job(&mut self) -> Option<CompileJob> {
+        self.manual_job.take()
+    }
+
+    pub fn stats(&self) -> JitStats {
+        JitStats { code_bytes: self.code_bytes(), ..self.stats.clone() }
+    }
+
+    fn code_bytes(&self) -> usize {
+        /// A module takes whole pages, however little is in it.
+        const PAGE: usize = 4096;
+        self.modules
+            .iter()
+            .filter_map(Weak::upgrade)
+            .map(|module| module.bytes().next_multiple_of(PAGE))
+            .sum()
+    }
+
+    /// Gives a hot list the code of its shape, or counts it towards compiling that.
+    pub fn consider(&mut self, name: u32, list: &List) {
+        let is_wanted =
+            matches!(self.config.tier, Tier::Auto | Tier::Jit) && self.stats.failure.is_none();
+        let Some(program) = list.program.get().filter(|_| is_wanted && self.calls(name).is_none())
+        else {
+            return;
+        };
+        let fingerprint = Shape::fingerprint(program.ops(), &self.hasher);
+        if let Some(code) = self.code.get(&fingerprint).and_then(Weak::upgrade) {
+            self.lists.install(name, program, &code, list.cost);
+        } else if self.config.tier == Tier::Jit {
+            self.compile_now(name, list, fingerprint);
+        } else if self.candidates.len() < MAX_CANDIDATES
+            || self.candidates.contains_key(&fingerprint)
+        {
+            let candidate =
+                self.candidates.entry(fingerprint).or_insert(Candidate { heat: 0, name });
+            candidate.heat += list.calls.get() * program.ops().len() as u64;
+            candidate.name = name;
+        }
+    }
+
+    fn compile_now(&mut self, name: u32, list: &List, fingerprint: u64) {
+        let Some(program) = list.program.get() else { return };
+        // Over the budget, lists share the one function that fits them all.
+        let is_full = self.code_bytes() >= self.config.code_budget;
+        let (key, shape) =
+            if is_full { (0, Shape::Any) } else { (fingerprint, Shape::of(program.ops())) };
+        let code = self.code.get(&key).and_then(Weak::upgrade).or_else(|| {
+            let (job, outcome) = CompileJob::new(vec![shape], &self.signal);
+            job.run();
+            self.accept(outcome.recv().ok()?, [key].into_iter()).pop()
+        });
+        if let Some(code) = code {
+            self.lists.install(name, program, &code, list.cost);
+        }
+    }
+
+    fn accept(
+        &mut self,
+        outcome: Outcome,
+        fingerprints: impl Iterator<Item = u64>,
+    ) -> Vec<Arc<Code>> {
+        self.stats.compile_seconds += outcome.time.as_secs_f64();
+        let code = outcome.code.unwrap_or_else(|error| {
+            self.stats.failure = Some(error.to_string());
+            Vec::new()
+        });
+        self.stats.functions += code.len() as u64;
+        self.modules.retain(|module| module.strong_count() > 0);
+        self.modules.extend(code.first().map(|code| Arc::downgrade(code.module())));
+        self.code.retain(|_, code| code.strong_count() > 0);
+        self.code.extend(fingerprints.zip(code.iter().map(Arc::downgrade)));
+        code
+    }
+
+    /// Installs finished code and starts the next batch. Returns names whose code should go.
+    pub fn maintain(&mut self, lists: &NameMap<Option<List>>) -> Vec<u32> {
+        self.finish_batch(lists);
+        if self.batch.is_some() || self.candidates.is_empty() || self.stats.failure.is_some() {
+            return Vec::new();
+        }
+        let now = Instant::now();
+        let earned = now.duration_since(self.credited).as_secs_f32() * self.config.compile_share;
+        (self.credit_seconds, self.credited) =
+            ((self.credit_seconds + earned).min(MAX_CREDIT_SECONDS), now);
+        if self.credit_seconds < 2.0 * BATCH_SECONDS {
+            return Vec::new();
+        }
+        if self.code_bytes() < self.config.code_budget {
+            self.start_batch(lists);
+        } else if now.duration_since(self.swept) >= IDLE_PERIOD {
+            self.swept = now;
+            self.candidates.clear();
+            return self.lists.idle_names();
+        }
+        Vec::new()
+    }
+
+    fn start_batch(&mut self, lists: &NameMap<Option<List>>) {
+        let mut hottest: Vec<_> = self.candidates.drain().collect();
+        hottest.sort_unstable_by_key(|(_, candidate)| (Reverse(candidate.heat), candidate.name));
+        let affordable_ops = ((self.credit_seconds - BATCH_SECONDS) / self.seconds_per_op) as usize;
+        let (mut shapes, mut requests, mut ops) = (Vec::new(), Vec::new(), 0);
+        for (fingerprint, Candidate { name, .. }) in hottest {
+            let program = lists.get(name).and_then(|list| list.as_ref()?.program.get());
+            let is_current = |ops: &&[_]| Shape::fingerprint(ops, &self.hasher) == fingerprint;
+            let Some(shape) =
+                program.map(|program| program.ops()).filter(is_current).map(Shape::of)
+            else {
+                continue;
+            };
+            // The hottest shape may run up a debt, or a large one would never get its turn.
+            if ops > 0 && ops + shape.size() > affordable_ops {
+                break;
+            }
+            ops += shape.size() + OPS_PER_FUNCTION;
+            shapes.push(shape);
+            requests.push((fingerprint, name));
+        }
+        if shapes.is_empty() {
+            return;
+        }
+        let (job, outcome) = CompileJob::new(shapes, &self.signal);
+        self.batch = Some(Batch { requests, ops, outcome });
+        match self.config.compilation {
+            Compilation::Background => job.run_in_background(),
+            Compilation::Manual => self.manual_job = Some(job),
+            Compilation::With(run) => run(job),
+        }
+    }
+
+    fn finish_batch(&mut self, lists: &NameMap<Option<List>>) {
+        let Some(batch) = self.batch.take() else { return };
+        let outcome = match batch.outcome.try_recv() {
+            Ok(outcome) => outcome,
+            Err(TryRecvError::Empty) => return self.batch = Some(batch),
+            Err(TryRecvError::Disconnected) => return self.credit_seconds -= BATCH_SECONDS,
+        };
+        let seconds = outcome.time.as_secs_f32();
+        self.credit_seconds -= seconds + BATCH_SECONDS / 2.0;
+        self.seconds_per_op = self.seconds_per_op.midpoint(seconds / batch.ops as f32);
+        let code = self.accept(outcome, batch.requests.iter().map(|&(fingerprint, _)| fingerprint));
+        for (&(_, name), code) in batch.requests.iter().zip(&code) {
+            if let Some(Some(list)) = lists.get(name)
+                && let Some(program) = list.program.get().filter(|_| self.calls(name).is_none())
+            {
+                self.lists.install(name, program, code, list.cost);
+            }
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! One context's lists, and the choice of tier for each call.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use dlvm_compiler::{NameMap, Recording};
+use dlvm_vm::{Lists, MAX_NESTING, Program, Vm, interpret, replay};
+use hashbrown::HashSet;
+
+use crate::group::Signal;
+use crate::native::Native;
+use crate::stats::Totals;
+use crate::{Config, Limits, Tier};
+
+/// A list is looked at again after at most this many calls on the VM.
+const MAX_REVIEW_INTERVAL: u64 = 1 << 12;
+/// What a call costs the VM besides its ops, in ops.
+const OPS_PER_CALL: usize = 4;
+
+pub(crate) struct List {
+    pub recording: Arc<Recording>,
+    pub program: OnceCell<Rc<Program>>,
+    /// Its calls, apart from those of native code that is still installed.
+    pub calls: Cell<u64>,
+    /// The calls until it is optimised or, after that, reviewed.
+    countdown: Cell<u32>,
+    pub cost: u32,
+}
+
+pub(crate) struct Table {
+    pub lists: NameMap<Option<List>>,
+    pub native: Native,
+    pub config: Config,
+    pub totals: Totals,
+    /// Lists that have run long enough on the VM to deserve another look.
+    to_review: RefCell<HashSet<u32>>,
+    /// Programs that were replaced inside `glBegin`/`glEnd`, where buffers cannot be touched.
+    to_release: Vec<Rc<Program>>,
+    pub signal: Arc<Signal>,
+}
+
+impl Lists for Table {
+    #[inline(always)]
+    fn call(&self, vm: &mut Vm<'_>, name: u32, depth: u32) {
+        if !self.native.call(vm, self, name, depth) {
+            self.call_without_native_code(vm, name, depth);
+        }
+    }
+
+    fn guards_keep_failing(&self, name: u32) {
+        self.request_review(name);
+    }
+}
+
+impl Table {
+    pub fn new(config: Config, signal: Arc<Signal>) -> Table {
+        let native = Native::new(&config, &signal);
+        Table {
+            lists: NameMap::default(),
+            native,
+            config,
+            totals: Totals::default(),
+            to_review: RefCell::default(),
+            to_release: Vec::new(),
+            signal,
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, name: u32) -> Option<&List> {
+        self.lists.get(name)?.as_ref()
+    }
+
+    #[inline(never)]
+    fn call_without_native_code(&self, vm: &mut Vm<'_>, name: u32, depth: u32) {
+        let Some(list) = self.get(name).filter(|_| depth < MAX_NESTING) else { return };
+        if !vm.charge(list.cost) {
+            return;
+        }
+        list.calls.update(|calls| calls + 1);
+        match (list.program.get(), list.countdown.get()) {
+            (Some(program), countdown @ 1..) if vm.registers.interrupted == 0 => {
+                list.countdown.set(countdown - 1);
+                interpret(vm, self, program, 0, depth + 1);
+            }
+            _ => self.call_cold(vm, name, list, depth + 1),
+        }
+    }
+
+    #[inline(never)]
+    fn call_cold(&self, vm: &mut Vm<'_>, name: u32, list: &List, depth: u32) {
+        if vm.registers.interrupted == 0 && self.config.tier != Tier::Plain {
+            if let Some(countdown) = list.countdown.get().checked_sub(1) {
+                list.countdown.set(countdown);
+            } else if let Some(program) = self.promote(vm, name, list) {
+                return interpret(vm, self, program, 0, depth);
+            }
+        }
+        self.totals.plain_calls.update(|calls| calls + 1);
+        replay(vm, self, &list.recording, 0..list.recording.end(), depth);
+    }
+
+    /// Optimises a list whose countdown has run out, or queues it for review if it already is.
+    fn promote<'a>(&self, vm: &mut Vm<'_>, name: u32, list: &'a List) -> Option<&'a Program> {
+        if let Some(program) = list.program.get() {
+            list.countdown.set(list.calls.get().min(MAX_REVIEW_INTERVAL) as u32);
+            self.request_review(name);
+            return Some(program);
+        }
+        self.optimize(vm, name, list, true).map(|program| &**program)
+    }
+
+    fn request_review(&self, name: u32) {
+        self.to_review.borrow_mut().insert(name);
+        self.signal.raise();
+    }
+
+    fn optimize<'a>(
+        &self,
+        vm: &mut Vm<'_>,
+        name: u32,
+        list: &'a List,
+        speculate: bool,
+    ) -> Option<&'a Rc<Program>> {
+        list.countdown.set(u32::MAX);
+        let program = vm.compile(&list.recording, speculate, name)?;
+        list.countdown.set(
+            (self.config.hot_ops as usize / (program.ops().len() + OPS_PER_CALL)).max(4) as u32,
+        );
+        Some(list.program.get_or_init(|| Rc::new(program)))
+    }
+
+    /// Gives a name a new definition, or none.
+    pub fn replace(&mut self, vm: &mut Vm<'_>, name: u32, recording: Option<Arc<Recording>>) {
+        self.drop_program(vm, name);
+        let list = recording.map(|recording| List {
+            cost: u32::try_from(recording.bytes())
+                .unwrap_or(u32::MAX)
+                .saturating_add(Limits::WORK_PER_CALL),
+            recording,
+            program: OnceCell::new(),
+            calls: Cell::new(0),
+            countdown: Cell::new(if self.config.tier == Tier::Auto {
+                self.config.plain_calls
+            } else {
+                0
+            }),
+        });
+        self.totals.definitions += u64::from(list.is_some());
+        if let Some(old) = self.lists.replace(name, list) {
+            self.totals.retire(&old);
+        }
+        if self.config.tier == Tier::Jit {
+            self.request_review(name);
+        }
+    }
+
+    fn drop_native_code(&mut self, name: u32) {
+        let calls = self.native.remove(name);
+        self.totals.retired_native_calls += calls;
+        if let Some(list) = self.get(name) {
+            list.calls.update(|total| total + calls);
+        }
+    }
+
+    fn drop_program(&mut self, vm: &mut Vm<'_>, name: u32) {
+        if self.get(name).is_none_or(|list| list.program.get().is_none()) {
+            return;
+        }
+        self.drop_native_code(name);
+        if let Some(Some(list)) = self.lists.get_mut(name)
+            && let Some(program) = list.program.take()
+        {
+            list.countdown.set(0);
+            if vm.is_in_primitive() {
+                self.to_release.push(program);
+            } else {
+                vm.release(&program);
+            }
+        }
+    }
+
+    /// Drops all compiled code and frees its buffers. Lists are compiled again when they are called.
+    pub fn drop_programs(&mut self, vm: &mut Vm<'_>) {
+        for name in self.lists.names_in(0..=u32::MAX) {
+            self.drop_program(vm, name);
+        }
+        self.to_release.clear();
+        vm.release_all();
+    }
+
+    /// Does what could not be done while lists were running.
+    pub fn maintain(&mut self, vm: &mut Vm<'_>) {
+        if vm.is_in_primitive() {
+            if !self.to_release.is_empty() || !self.to_review.get_mut().is_empty() {
+                self.signal.raise();
+            }
+            return;
+        }
+        self.to_release.drain(..).for_each(|program| vm.release(&program));
+        let mut names: Vec<u32> = self.to_review.get_mut().drain().collect();
+        // Lists with neighbouring names tend to be called in turn, so their meshes should follow on.
+        names.sort_unstable();
+        for name in names {
+            self.review(vm, name);
+        }
+        for name in self.native.maintain(&self.lists) {
+            self.drop_native_code(name);
+        }
+    }
+
+    fn review(&mut self, vm: &mut Vm<'_>, name: u32) {
+        let Some(list) = self.get(name) else { return };
+        let speculate = !list.program.get().is_some_and(|program| program.guards_keep_failing());
+        if !speculate {
+            self.drop_program(vm, name);
+        }
+        let Some(list) = self.lists.get(name).and_then(Option::as_ref) else { return };
+        if list.program.get().is_none() {
+            self.optimize(vm, name, list, speculate);
+        }
+        self.native.consider(name, list);
+    }
+}
