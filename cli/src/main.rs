@@ -1,0 +1,3 @@
+//! The `dlvm` command.
+
+fn main() {}

@@ -1,0 +1,90 @@
+//! Names for dlvm's buffers that the application will not pick for its own.
+
+use std::ops::Range;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use hashbrown::HashSet;
+
+use crate::Functions;
+
+/// Old programs choose small names without `glGenBuffers`. dlvm does the same with large ones,
+/// going down, since drivers generate names going up from the lowest or the highest in use.
+const NAMES: Range<u32> = (1 << 20) - (1 << 16)..1 << 20;
+
+/// dlvm's buffers in one GL share group.
+#[derive(Default)]
+pub struct HiddenBuffers(Mutex<Inner>);
+
+#[derive(Default)]
+struct Inner {
+    in_use: HashSet<u32>,
+    free: Vec<u32>,
+    /// How many of the names have been tried.
+    tried: u32,
+    /// Buffers of contexts that were destroyed while they were not current.
+    orphans: Vec<u32>,
+    surrenders: u64,
+}
+
+impl HiddenBuffers {
+    fn lock(&self) -> MutexGuard<'_, Inner> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether dlvm has a buffer of this name.
+    #[inline]
+    pub fn contains(&self, name: u32) -> bool {
+        NAMES.contains(&name) && self.lock().in_use.contains(&name)
+    }
+
+    /// Leaves a name to the application from now on, and says whether dlvm was using it. If so,
+    /// every context must release its buffers before it draws again.
+    #[inline]
+    pub fn surrender(&self, name: u32) -> bool {
+        NAMES.contains(&name) && {
+            let mut inner = self.lock();
+            inner.free.retain(|&free| free != name);
+            let was_in_use = inner.in_use.remove(&name);
+            inner.surrenders += u64::from(was_in_use);
+            was_in_use
+        }
+    }
+
+    /// How often [`HiddenBuffers::surrender`] has returned true.
+    pub fn surrenders(&self) -> u64 {
+        self.lock().surrenders
+    }
+
+    /// # Safety
+    /// A context of the group is current.
+    pub(crate) unsafe fn allocate(&self, gl: &Functions) -> Option<u32> {
+        let mut inner = self.lock();
+        let name = inner.free.pop().or_else(|| {
+            // SAFETY: the caller's promise.
+            let is_unused = |&name: &u32| unsafe { (gl.IsBuffer)(name) } == 0;
+            let name = NAMES.rev().skip(inner.tried as usize).find(is_unused)?;
+            inner.tried = NAMES.end - name;
+            Some(name)
+        })?;
+        inner.in_use.insert(name);
+        Some(name)
+    }
+
+    /// Marks a buffer for [`HiddenBuffers::delete_orphans`].
+    pub(crate) fn orphan(&self, name: u32) {
+        self.lock().orphans.push(name);
+    }
+
+    /// Deletes the buffers that no context uses any more.
+    ///
+    /// # Safety
+    /// A context of the group is current, outside `glBegin`/`glEnd`.
+    pub unsafe fn delete_orphans(&self, gl: &Functions) {
+        let inner = &mut *self.lock();
+        for name in inner.orphans.drain(..).filter(|name| inner.in_use.remove(name)) {
+            // SAFETY: the caller's promise.
+            unsafe { (gl.DeleteBuffers)(1, &name) };
+            inner.free.push(name);
+        }
+    }
+}

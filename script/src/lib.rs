@@ -1,0 +1,1 @@
+//! Scripts of GL calls, written as in C.
