@@ -194,6 +194,20 @@ impl GlBackend {
         unsafe { client::read(&self.gl, arrays.index_buffer, pointer, len) }
     }
 
+    /// The bytes of each of `arrays`, from element `first` to element `last`.
+    ///
+    /// # Safety
+    /// Arrays in client memory hold these elements.
+    pub unsafe fn read_arrays<'a>(
+        &self,
+        arrays: &ClientArrays,
+        first: u32,
+        last: u32,
+    ) -> Vec<Cow<'a, [u8]>> {
+        // SAFETY: the caller's promise, and the one made to `new`.
+        unsafe { arrays.read(&self.gl, first, last) }
+    }
+
     /// The application's enabled arrays, unless one is of a kind that only the driver can read.
     pub fn client_arrays(&mut self) -> Option<ClientArrays> {
         self.give_back_bindings();

@@ -51,6 +51,11 @@ impl Bindings {
         }
     }
 
+    /// Forgets the application's state, which it is about to change. Nothing may be borrowed.
+    pub fn forget(&mut self) {
+        *self = Bindings::default();
+    }
+
     /// Whether one of dlvm's objects is bound.
     #[inline(always)]
     pub fn are_borrowed(&self) -> bool {
@@ -265,39 +270,31 @@ impl ClientArrays {
         }
     }
 
-    /// Gives `read` the arrays, starting at element `first` and reaching element `last`. One that
-    /// cannot be read that far is empty.
+    /// Each array's bytes from element `first` to element `last`, or none if they cannot be read.
     ///
     /// # Safety
     /// Besides the module's rule, arrays in client memory hold these elements.
-    pub unsafe fn with_elements<T>(
+    pub(crate) unsafe fn read<'a>(
         &self,
         gl: &Functions,
         first: u32,
         last: u32,
-        read: impl FnOnce(&[Array<'_>]) -> T,
-    ) -> T {
+    ) -> Vec<Cow<'a, [u8]>> {
         let load = |array: &ClientArray| {
             let bytes = array.format.bytes_of(first)?.start..array.format.bytes_of(last)?.end;
-            let is_absent = array.buffer == 0 && array.pointer.is_null();
+            (array.buffer != 0 || !array.pointer.is_null()).then_some(())?;
             // SAFETY: the caller's promise.
-            unsafe {
-                self::read(gl, array.buffer, array.pointer.wrapping_add(bytes.start), bytes.len())
-                    .filter(|_| !is_absent)
-            }
+            unsafe { read(gl, array.buffer, array.pointer.wrapping_add(bytes.start), bytes.len()) }
         };
-        let data: Vec<_> =
-            self.arrays.iter().map(|array| load(array).unwrap_or_default()).collect();
-        let arrays = self.arrays.iter().zip(&data);
-        read(
-            &arrays
-                .map(|(array, data)| Array {
-                    attribute: array.attribute,
-                    format: array.format,
-                    data,
-                })
-                .collect::<Vec<_>>(),
-        )
+        self.arrays.iter().map(|array| load(array).unwrap_or_default()).collect()
+    }
+
+    /// The arrays over what [`GlBackend::read_arrays`](crate::GlBackend::read_arrays) returned.
+    pub fn over<'a>(&self, data: &'a [Cow<'_, [u8]>]) -> Vec<Array<'a>> {
+        let arrays = self.arrays.iter().zip(data);
+        arrays
+            .map(|(array, data)| Array { attribute: array.attribute, format: array.format, data })
+            .collect()
     }
 
     /// The memory that recording one element takes, at least.

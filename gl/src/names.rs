@@ -1,6 +1,7 @@
 //! Names for dlvm's buffers that the application will not pick for its own.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hashbrown::HashSet;
@@ -13,7 +14,10 @@ const NAMES: Range<u32> = (1 << 20) - (1 << 16)..1 << 20;
 
 /// dlvm's buffers in one GL share group.
 #[derive(Default)]
-pub struct HiddenBuffers(Mutex<Inner>);
+pub struct HiddenBuffers {
+    inner: Mutex<Inner>,
+    changes: AtomicU64,
+}
 
 #[derive(Default)]
 struct Inner {
@@ -28,7 +32,7 @@ struct Inner {
 
 impl HiddenBuffers {
     fn lock(&self) -> MutexGuard<'_, Inner> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.inner.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether dlvm has a buffer of this name.
@@ -46,8 +50,15 @@ impl HiddenBuffers {
             inner.free.retain(|&free| free != name);
             let was_in_use = inner.in_use.remove(&name);
             inner.surrenders += u64::from(was_in_use);
+            self.changes.fetch_add(1, Ordering::Release);
             was_in_use
         }
+    }
+
+    /// A number that grows whenever a name is surrendered or a buffer is orphaned.
+    #[inline]
+    pub fn changes(&self) -> u64 {
+        self.changes.load(Ordering::Acquire)
     }
 
     /// How often [`HiddenBuffers::surrender`] has returned true.
@@ -73,6 +84,7 @@ impl HiddenBuffers {
     /// Marks a buffer for [`HiddenBuffers::delete_orphans`].
     pub(crate) fn orphan(&self, name: u32) {
         self.lock().orphans.push(name);
+        self.changes.fetch_add(1, Ordering::Release);
     }
 
     /// Deletes the buffers that no context uses any more.

@@ -91,7 +91,7 @@ impl Registers {
 
     /// Notes a value that the backend has, or is about to get.
     #[inline(always)]
-    pub(crate) fn note_sent(&mut self, slot: Slot, value: Bits) {
+    pub fn note_sent(&mut self, slot: Slot, value: Bits) {
         (self.wanted[slot.index()], self.sent[slot.index()]) = (value, value);
         self.unknown.assign(slot, false);
     }

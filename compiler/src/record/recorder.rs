@@ -30,6 +30,8 @@ pub struct Recorder {
     draws: u32,
     block: Block,
 
+    /// The argument of the last `glBegin`, valid or not.
+    given_mode: u32,
     mode: Mode,
     /// Where the primitive that is being gathered starts.
     start: usize,
@@ -57,6 +59,7 @@ impl Recorder {
             too_large: false,
             draws: 0,
             block: Block::Outside,
+            given_mode: 0,
             mode: Mode::Points,
             start: 0,
             count: 0,
@@ -85,6 +88,11 @@ impl Recorder {
     #[inline]
     pub fn is_in_primitive(&self) -> bool {
         self.block != Block::Outside
+    }
+
+    /// The mode of the recorded `glBegin` that has had no `glEnd` yet.
+    pub fn open_mode(&self) -> Option<u32> {
+        self.is_in_primitive().then_some(self.given_mode)
     }
 
     /// Whether the list has outgrown the limit, so that nothing more is stored.
@@ -264,7 +272,7 @@ impl Recorder {
     }
 
     fn begin(&mut self, mode: u32) {
-        self.draws += 1;
+        (self.draws, self.given_mode) = (self.draws + 1, mode);
         match Mode::from_gl(mode) {
             Some(mode) if self.reserve(PRIMITIVE_HEADER_WORDS) => {
                 (self.mode, self.start, self.count, self.unused) = (mode, self.words.len(), 0, 0);

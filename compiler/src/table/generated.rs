@@ -250,7 +250,9 @@ macro_rules! for_each_alias {
     ($callback:ident) => {
         $callback! {
             glActiveTextureARB = glActiveTexture;
+            glArrayElementEXT = glArrayElement;
             glBeginQueryARB = glBeginQuery;
+            glBindBufferARB = glBindBuffer;
             glBindTextureEXT = glBindTexture;
             glBlendColorEXT = glBlendColor;
             glBlendEquationEXT = glBlendEquation;
@@ -267,15 +269,24 @@ macro_rules! for_each_alias {
             glCopyTexSubImage1DEXT = glCopyTexSubImage1D;
             glCopyTexSubImage2DEXT = glCopyTexSubImage2D;
             glCopyTexSubImage3DEXT = glCopyTexSubImage3D;
+            glDeleteBuffersARB = glDeleteBuffers;
+            glDeleteVertexArraysAPPLE = glDeleteVertexArrays;
+            glDrawArraysEXT = glDrawArrays;
+            glDrawRangeElementsEXT = glDrawRangeElements;
             glEndQueryARB = glEndQuery;
             glFogCoorddEXT = glFogCoordd;
             glFogCoorddvEXT = glFogCoorddv;
             glFogCoordfEXT = glFogCoordf;
             glFogCoordfvEXT = glFogCoordfv;
+            glGetObjectLabelKHR = glGetObjectLabel;
+            glIsBufferARB = glIsBuffer;
+            glIsVertexArrayAPPLE = glIsVertexArray;
             glLoadTransposeMatrixdARB = glLoadTransposeMatrixd;
             glLoadTransposeMatrixfARB = glLoadTransposeMatrixf;
             glMultTransposeMatrixdARB = glMultTransposeMatrixd;
             glMultTransposeMatrixfARB = glMultTransposeMatrixf;
+            glMultiDrawArraysEXT = glMultiDrawArrays;
+            glMultiDrawElementsEXT = glMultiDrawElements;
             glMultiTexCoord1dARB = glMultiTexCoord1d;
             glMultiTexCoord1dvARB = glMultiTexCoord1dv;
             glMultiTexCoord1fARB = glMultiTexCoord1f;
@@ -308,6 +319,7 @@ macro_rules! for_each_alias {
             glMultiTexCoord4ivARB = glMultiTexCoord4iv;
             glMultiTexCoord4sARB = glMultiTexCoord4s;
             glMultiTexCoord4svARB = glMultiTexCoord4sv;
+            glObjectLabelKHR = glObjectLabel;
             glPointParameterfARB = glPointParameterf;
             glPointParameterfEXT = glPointParameterf;
             glPointParameterfSGIS = glPointParameterf;
@@ -334,6 +346,7 @@ macro_rules! for_each_alias {
             glSecondaryColor3uivEXT = glSecondaryColor3uiv;
             glSecondaryColor3usEXT = glSecondaryColor3us;
             glSecondaryColor3usvEXT = glSecondaryColor3usv;
+            glShaderSourceARB = glShaderSource;
             glTexImage3DEXT = glTexImage3D;
             glTexSubImage1DEXT = glTexSubImage1D;
             glTexSubImage2DEXT = glTexSubImage2D;

@@ -5,7 +5,7 @@ mod lists;
 mod recording;
 
 use dlvm_compiler::passes::Options;
-use dlvm_compiler::{Command, GlError, Recorder, Slots};
+use dlvm_compiler::{Attribute, Command, GlError, Recorder, Slots, float_bits};
 use dlvm_vm::{Backend, Machine, Vm};
 
 use self::recording::OpenList;
@@ -92,6 +92,13 @@ impl<B: Backend> Context<B> {
             _ => return self.vm().intercept(command),
         }
         true
+    }
+
+    /// A shortcut for [`Context::intercept`] of an attribute other than the position, for use only
+    /// while [`Context::is_deferring`] is false. The host then runs the call itself.
+    #[inline(always)]
+    pub fn note_attribute(&mut self, attribute: Attribute, value: [f32; 4]) {
+        self.machine.registers.note_sent(attribute.slot(), float_bits(attribute.canonical(value)));
     }
 
     /// Sends everything that is deferred, so that the backend is as if it had run each command.

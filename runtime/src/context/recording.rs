@@ -4,7 +4,7 @@
 //! The backend is then never inside a `glBegin` of the open list while the host records into it.
 
 use dlvm_compiler::{
-    Array, Attachment, Command, Elements, Record, Recorder, Recording, element_commands,
+    Array, Attachment, Command, Elements, GlError, Record, Recorder, Recording, element_commands,
 };
 use dlvm_vm::Backend;
 
@@ -118,6 +118,21 @@ impl<B: Backend> Context<B> {
         if self.open.is_some() {
             self.recorder.attach(attachment);
         }
+    }
+
+    /// Records a primitive restart: the open list's `glBegin` is ended and begun again.
+    pub fn restart_recorded_primitive(&mut self) {
+        match self.recorder.open_mode() {
+            Some(mode) => [Command::End {}, Command::Begin { mode }]
+                .into_iter()
+                .for_each(|command| self.issue(command)),
+            None => self.issue(Command::Error { error: GlError::InvalidOperation }),
+        }
+    }
+
+    /// Whether the open list has recorded a `glBegin` and not yet its `glEnd`.
+    pub fn is_recording_primitive(&self) -> bool {
+        self.recorder.is_in_primitive()
     }
 
     /// The position in the open list that the next command will have, or that of its open

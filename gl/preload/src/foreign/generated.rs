@@ -18,8 +18,6 @@ stubs! {
     glAreProgramsResidentNV
     glAreTexturesResident
     glAreTexturesResidentEXT
-    glArrayElement
-    glArrayElementEXT
     glArrayObjectATI
     glAsyncMarkerSGIX
     glAttachObjectARB
@@ -39,8 +37,6 @@ stubs! {
     glBeginVideoCaptureNV
     glBindAttribLocation
     glBindAttribLocationARB
-    glBindBuffer
-    glBindBufferARB
     glBindBufferBase
     glBindBufferBaseEXT
     glBindBufferBaseNV
@@ -323,15 +319,12 @@ stubs! {
     glDeformationMap3dSGIX
     glDeformationMap3fSGIX
     glDeleteAsyncMarkersSGIX
-    glDeleteBuffers
-    glDeleteBuffersARB
     glDeleteCommandListsNV
     glDeleteFencesAPPLE
     glDeleteFencesNV
     glDeleteFragmentShaderATI
     glDeleteFramebuffers
     glDeleteFramebuffersEXT
-    glDeleteLists
     glDeleteMemoryObjectsEXT
     glDeleteNamedStringARB
     glDeleteNamesAMD
@@ -359,8 +352,6 @@ stubs! {
     glDeleteTexturesEXT
     glDeleteTransformFeedbacks
     glDeleteTransformFeedbacksNV
-    glDeleteVertexArrays
-    glDeleteVertexArraysAPPLE
     glDeleteVertexShaderEXT
     glDepthBoundsEXT
     glDepthBoundsdNV
@@ -388,8 +379,6 @@ stubs! {
     glDispatchCompute
     glDispatchComputeGroupSizeARB
     glDispatchComputeIndirect
-    glDrawArrays
-    glDrawArraysEXT
     glDrawArraysIndirect
     glDrawArraysInstanced
     glDrawArraysInstancedARB
@@ -404,7 +393,6 @@ stubs! {
     glDrawCommandsStatesNV
     glDrawElementArrayAPPLE
     glDrawElementArrayATI
-    glDrawElements
     glDrawElementsBaseVertex
     glDrawElementsIndirect
     glDrawElementsInstanced
@@ -418,9 +406,7 @@ stubs! {
     glDrawMeshTasksNV
     glDrawRangeElementArrayAPPLE
     glDrawRangeElementArrayATI
-    glDrawRangeElements
     glDrawRangeElementsBaseVertex
-    glDrawRangeElementsEXT
     glDrawTextureNV
     glDrawTransformFeedback
     glDrawTransformFeedbackInstanced
@@ -436,7 +422,6 @@ stubs! {
     glEdgeFlagPointerListIBM
     glElementPointerAPPLE
     glElementPointerATI
-    glEnableClientState
     glEnableClientStateIndexedEXT
     glEnableClientStateiEXT
     glEnableIndexedEXT
@@ -452,7 +437,6 @@ stubs! {
     glEndConditionalRenderNV
     glEndConditionalRenderNVX
     glEndFragmentShaderATI
-    glEndList
     glEndOcclusionQueryNV
     glEndPerfMonitorAMD
     glEndPerfQueryINTEL
@@ -474,13 +458,11 @@ stubs! {
     glFeedbackBufferxOES
     glFenceSync
     glFinalCombinerInputNV
-    glFinish
     glFinishAsyncSGIX
     glFinishFenceAPPLE
     glFinishFenceNV
     glFinishObjectAPPLE
     glFinishTextureSUNX
-    glFlush
     glFlushMappedBufferRange
     glFlushMappedBufferRangeAPPLE
     glFlushMappedNamedBufferRange
@@ -551,7 +533,6 @@ stubs! {
     glGenFragmentShadersATI
     glGenFramebuffers
     glGenFramebuffersEXT
-    glGenLists
     glGenNamesAMD
     glGenOcclusionQueriesNV
     glGenPathsNV
@@ -601,7 +582,6 @@ stubs! {
     glGetAttribLocationARB
     glGetBooleanIndexedvEXT
     glGetBooleani_v
-    glGetBooleanv
     glGetBufferParameteri64v
     glGetBufferParameteriv
     glGetBufferParameterivARB
@@ -650,8 +630,6 @@ stubs! {
     glGetDoubleIndexedvEXT
     glGetDoublei_v
     glGetDoublei_vEXT
-    glGetDoublev
-    glGetError
     glGetFenceivNV
     glGetFinalCombinerInputParameterfvNV
     glGetFinalCombinerInputParameterivNV
@@ -660,7 +638,6 @@ stubs! {
     glGetFloatIndexedvEXT
     glGetFloati_v
     glGetFloati_vEXT
-    glGetFloatv
     glGetFogFuncSGIS
     glGetFragDataIndex
     glGetFragDataLocation
@@ -692,12 +669,10 @@ stubs! {
     glGetInfoLogARB
     glGetInstrumentsSGIX
     glGetInteger64i_v
-    glGetInteger64v
     glGetIntegerIndexedvEXT
     glGetIntegeri_v
     glGetIntegerui64i_vNV
     glGetIntegerui64vNV
-    glGetIntegerv
     glGetInternalformatSampleivNV
     glGetInternalformati64v
     glGetInternalformativ
@@ -774,9 +749,7 @@ stubs! {
     glGetNextPerfQueryIdINTEL
     glGetObjectBufferfvATI
     glGetObjectBufferivATI
-    glGetObjectLabel
     glGetObjectLabelEXT
-    glGetObjectLabelKHR
     glGetObjectParameterfvARB
     glGetObjectParameterivAPPLE
     glGetObjectParameterivARB
@@ -1091,8 +1064,6 @@ stubs! {
     glInvalidateTexImage
     glInvalidateTexSubImage
     glIsAsyncMarkerSGIX
-    glIsBuffer
-    glIsBufferARB
     glIsBufferResidentNV
     glIsCommandListNV
     glIsEnabled
@@ -1104,7 +1075,6 @@ stubs! {
     glIsFramebufferEXT
     glIsImageHandleResidentARB
     glIsImageHandleResidentNV
-    glIsList
     glIsMemoryObjectEXT
     glIsNameAMD
     glIsNamedBufferResidentNV
@@ -1135,8 +1105,6 @@ stubs! {
     glIsTransformFeedback
     glIsTransformFeedbackNV
     glIsVariantEnabledEXT
-    glIsVertexArray
-    glIsVertexArrayAPPLE
     glIsVertexAttribEnabledAPPLE
     glLGPUCopyImageSubDataNVX
     glLGPUInterlockNVX
@@ -1235,8 +1203,6 @@ stubs! {
     glMinmaxEXT
     glMultMatrixxOES
     glMultTransposeMatrixxOES
-    glMultiDrawArrays
-    glMultiDrawArraysEXT
     glMultiDrawArraysIndirect
     glMultiDrawArraysIndirectAMD
     glMultiDrawArraysIndirectBindlessCountNV
@@ -1244,9 +1210,7 @@ stubs! {
     glMultiDrawArraysIndirectCount
     glMultiDrawArraysIndirectCountARB
     glMultiDrawElementArrayAPPLE
-    glMultiDrawElements
     glMultiDrawElementsBaseVertex
-    glMultiDrawElementsEXT
     glMultiDrawElementsIndirect
     glMultiDrawElementsIndirectAMD
     glMultiDrawElementsIndirectBindlessCountNV
@@ -1375,7 +1339,6 @@ stubs! {
     glNamedRenderbufferStorageMultisampleCoverageEXT
     glNamedRenderbufferStorageMultisampleEXT
     glNamedStringARB
-    glNewList
     glNewObjectBufferATI
     glNormal3fVertex3fSUN
     glNormal3fVertex3fvSUN
@@ -1400,8 +1363,6 @@ stubs! {
     glNormalStream3ivATI
     glNormalStream3sATI
     glNormalStream3svATI
-    glObjectLabel
-    glObjectLabelKHR
     glObjectPtrLabel
     glObjectPtrLabelKHR
     glObjectPurgeableAPPLE
@@ -1472,7 +1433,6 @@ stubs! {
     glPrimitiveBoundingBoxARB
     glPrimitiveRestartIndex
     glPrimitiveRestartIndexNV
-    glPrimitiveRestartNV
     glPrioritizeTexturesxOES
     glProgramBinary
     glProgramBufferParametersIivNV
@@ -1769,8 +1729,6 @@ stubs! {
     glShaderOp1EXT
     glShaderOp2EXT
     glShaderOp3EXT
-    glShaderSource
-    glShaderSourceARB
     glShaderStorageBlockBinding
     glShadingRateImageBarrierNV
     glShadingRateImagePaletteNV

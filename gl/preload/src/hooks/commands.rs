@@ -1,0 +1,145 @@
+//! The entry points of the command table.
+
+use std::arch::naked_asm;
+use std::borrow::Cow;
+use std::ffi::c_void;
+
+use dlvm::entry_points::kinds::{self, Extent, Parameter};
+use dlvm::entry_points::prelude::*;
+use dlvm::raw::Source;
+use dlvm::{GlError, Slots, Unpack, for_each_alias, for_each_entry_point, read_args};
+
+use crate::layer::Layer;
+use crate::real::Real;
+use crate::thread;
+
+impl Source for Layer {
+    fn admit(&mut self, bytes: usize) -> bool {
+        !self.is_recording() || self.context.admit(bytes)
+    }
+
+    #[inline(always)]
+    fn unpack(&mut self) -> Option<Unpack> {
+        (self.is_recording() && !self.context.is_in_primitive())
+            .then(|| self.context.backend_mut().unpack())
+    }
+
+    unsafe fn pixels<'a>(&mut self, pointer: *const u8, len: usize) -> Option<Cow<'a, [u8]>> {
+        // SAFETY: the caller's promise.
+        let pixels = unsafe { self.context.backend_mut().read_pixels_argument(pointer, len) };
+        if pixels.is_none() {
+            self.context.issue(Command::Error { error: GlError::InvalidOperation });
+        }
+        pixels
+    }
+}
+
+/// For calls that have no large argument.
+struct Unlimited;
+
+impl Source for Unlimited {
+    fn admit(&mut self, _: usize) -> bool {
+        true
+    }
+
+    fn unpack(&mut self) -> Option<Unpack> {
+        None
+    }
+}
+
+/// Whether the layer has dealt with the command. If not, the driver gets the original call.
+#[inline(always)]
+fn intercept(layer: &mut Layer, function: &str, command: &Command<'_>, has_image: bool) -> bool {
+    let is_unknown =
+        |extent: &Extent| matches!(extent, Extent::Picture(picture) if !picture.is_known());
+    if has_image && layer.is_recording() && command.extents().iter().any(is_unknown) {
+        layer.make_way_or_open_fragment(function.trim_end_matches('\0').as_bytes(), Slots::NONE);
+        return false;
+    }
+    let is_dealt_with = layer.context.intercept(command);
+    if !is_dealt_with {
+        layer.context.backend_mut().observe(command);
+    }
+    is_dealt_with
+}
+
+/// A call whose arguments could not be read is the driver's to refuse, unless it would be recorded.
+#[cold]
+fn refuse(layer: &mut Layer) -> bool {
+    if !layer.is_recording() {
+        layer.make_way(Slots::NONE);
+    }
+    layer.is_recording()
+}
+
+macro_rules! entry_points {
+    ($($name:ident($($param:ident: $kind:ident $([$len:expr])?),*) => $command:expr;)*) => {$(
+        #[unsafe(export_name = concat!("gl", stringify!($name)))]
+        #[allow(unused_labels)]
+        unsafe extern "C" fn $name($($param: <kinds::$kind as Parameter>::Raw),*) {
+            type Function = unsafe extern "C" fn($(<kinds::$kind as Parameter>::Raw),*);
+            const NAME: &str = concat!("gl", stringify!($name), "\0");
+            static REAL: Real = Real::new();
+
+            #[inline(never)]
+            unsafe extern "C" fn through_layer($($param: <kinds::$kind as Parameter>::Raw),*) {
+                // SAFETY: the caller keeps GL's contract, for the pointers and for the real function.
+                unsafe {
+                    let is_dealt_with = thread::with_layer(#[inline(always)] |layer| {
+                        layer.context();
+                        read_args!(layer, return refuse(layer); $($param: $kind $([$len])?),*);
+                        intercept(layer, NAME, &$command, false $(|| kinds::Kind::$kind.is_unpacked())*)
+                    });
+                    if is_dealt_with != Some(true) {
+                        std::mem::transmute::<*mut c_void, Function>(REAL.get(NAME))($($param),*);
+                    }
+                }
+            }
+
+            // SAFETY: as above. Noting an attribute while nothing is deferred only stores it.
+            unsafe {
+                if const { is_attribute_call(stringify!($name)) }
+                    && let Some(real) = REAL.known()
+                    && !thread::needs_attention()
+                {
+                    'noted: {
+                        read_args!(&mut Unlimited, break 'noted; $($param: $kind $([$len])?),*);
+                        if let Command::Attribute { attribute, value } = $command
+                            && attribute != Attribute::POSITION
+                        {
+                            thread::peek_layer(|layer| layer.context.note_attribute(attribute, value));
+                        }
+                    }
+                    return std::mem::transmute::<*mut c_void, Function>(real)($($param),*);
+                }
+                through_layer($($param),*);
+            }
+        }
+    )*};
+}
+
+/// Whether an entry point is among those that immediate mode calls for each vertex.
+const fn is_attribute_call(name: &str) -> bool {
+    matches!(
+        name.as_bytes(),
+        [b'V', b'e', b'r', b't', b'e', b'x', ..]
+            | [b'N', b'o', b'r', b'm', b'a', b'l', ..]
+            | [b'C', b'o', b'l', b'o', b'r', b'3' | b'4', ..]
+            | [b'T', b'e', b'x', b'C', b'o', b'o', b'r', b'd', ..]
+            | [b'M', b'u', b'l', b't', b'i', b'T', b'e', b'x', ..]
+    )
+}
+
+for_each_entry_point!(entry_points);
+
+macro_rules! aliases {
+    ($($alias:ident = $function:ident;)*) => {$(
+        #[unsafe(naked)]
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $alias() {
+            naked_asm!(concat!("jmp ", stringify!($function)));
+        }
+    )*};
+}
+
+for_each_alias!(aliases);
