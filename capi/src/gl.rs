@@ -1,0 +1,58 @@
+//! An entry point for each row of the command table. `Name` is exported as `dlvm_glName`.
+
+use dlvm::Unpack;
+use dlvm::entry_points::kinds::{self, Parameter};
+use dlvm::entry_points::prelude::*;
+use dlvm::raw::Source;
+
+use crate::context::{Engine, enter};
+use crate::dlvm_context;
+use crate::status::*;
+
+/// Reads arguments from client memory.
+struct Reader<'a> {
+    engine: &'a mut Engine,
+    is_over_limit: bool,
+}
+
+impl Source for Reader<'_> {
+    fn admit(&mut self, bytes: usize) -> bool {
+        self.is_over_limit = !self.engine.gl.admit(bytes);
+        !self.is_over_limit
+    }
+
+    fn unpack(&mut self) -> Option<Unpack> {
+        Some(self.engine.unpack)
+    }
+}
+
+impl Reader<'_> {
+    /// What an unreadable argument comes to. Passing a limit is a GL error, not misuse.
+    fn refusal(&self) -> Outcome {
+        if self.is_over_limit { Ok(()) } else { Err(DLVM_ERROR_NULL_ARGUMENT) }
+    }
+}
+
+macro_rules! entry_points {
+    ($($name:ident($($param:ident: $kind:ident $([$len:expr])?),*) => $command:expr;)*) => {$(
+        #[doc = concat!("`gl", stringify!($name), "`.")]
+        #[unsafe(export_name = concat!("dlvm_gl", stringify!($name)))]
+        #[allow(non_snake_case)]
+        pub unsafe extern "C" fn $name(
+            context: *mut dlvm_context,
+            $($param: <kinds::$kind as Parameter>::Raw),*
+        ) -> dlvm_status {
+            // SAFETY: the crate's contract.
+            unsafe {
+                enter(context, concat!("dlvm_gl", stringify!($name)), |engine| {
+                    let reader = &mut Reader { engine, is_over_limit: false };
+                    dlvm::read_args!(reader, return reader.refusal(); $($param: $kind $([$len])?),*);
+                    reader.engine.gl.issue($command);
+                    Ok(())
+                })
+            }
+        }
+    )*};
+}
+
+dlvm::for_each_entry_point!(entry_points);

@@ -1,0 +1,3 @@
+//! Checked-in files that come from the command table. `UPDATE_EXPECT=1` rewrites them.
+
+mod header;
