@@ -1,3 +1,5 @@
-//! The `dlvm` command.
+//! The `dlvm` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    dlvm_cli::main()
+}
