@@ -51,6 +51,9 @@ pub struct GlBackend {
     offsets: Vec<usize>,
     /// An error that the driver's error flag cannot hold.
     held_error: u32,
+    is_mesa: bool,
+    /// dlvm has set a current attribute or a material since the last `glEnd`.
+    has_unsettled_current: bool,
     is_abandoned: bool,
 }
 
@@ -111,6 +114,8 @@ impl GlBackend {
                 counts: Vec::new(),
                 offsets: Vec::new(),
                 held_error: GL_NO_ERROR,
+                is_mesa: text.contains("Mesa"),
+                has_unsettled_current: false,
                 is_abandoned: false,
             })
         }
@@ -280,7 +285,22 @@ impl GlBackend {
             Command::Enable { cap: GL_PRIMITIVE_RESTART } => self.may_restart = true,
             // The bindings cannot be given back inside the primitive, should that be needed.
             Command::Begin { .. } => self.give_back_bindings(),
+            Command::End {} => self.has_unsettled_current = false,
+            Command::PushAttrib { .. } | Command::PopAttrib {} if self.has_unsettled_current => {
+                self.settle_current();
+            }
             _ => {}
+        }
+    }
+
+    /// Mesa 22 loses track of a colour or material that is set just before `glPushAttrib` or
+    /// `glPopAttrib`. The program may have drawn in between, which dlvm has done earlier or not at
+    /// all. A query makes Mesa take the value in as the draw would have.
+    #[cold]
+    fn settle_current(&mut self) {
+        self.has_unsettled_current = false;
+        if self.is_mesa {
+            self.query(Query::State(GL_CURRENT_COLOR), &mut [0.0; 16]);
         }
     }
 
@@ -301,6 +321,8 @@ impl GlBackend {
 impl Backend for GlBackend {
     fn command(&mut self, command: Command<'_>) {
         self.observe(&command);
+        self.has_unsettled_current |=
+            matches!(command, Command::Attribute { .. } | Command::Materialfv { .. });
         match command {
             _ if self.is_abandoned => {}
             Command::Attribute { attribute, value } => self.attribute(attribute, value),

@@ -28,22 +28,16 @@ pub struct Program {
 pub(crate) struct MeshDetail {
     /// The mesh with room for the attributes that it was last streamed with.
     pub template: RefCell<Batch>,
-    pub pieces: OnceCell<Pieces>,
+    pub pieces: OnceCell<Option<Pieces>>,
     pub mesh: Mesh,
     pub parts: Box<[Part]>,
 }
 
 /// A mesh's primitives as they were given.
 pub(crate) struct Pieces {
-    pub allocation: Option<Allocation>,
-    pub pieces: Vec<Piece>,
-}
-
-pub(crate) enum Piece {
-    /// Indices, counted from the start of the allocation.
-    Stored(Mode, Range<u32>),
-    /// The position of a primitive that is too large for a batch.
-    Oversized(u32),
+    pub allocation: Allocation,
+    /// Each one's mode and indices, counted from the start of the allocation.
+    pub pieces: Vec<(Mode, Range<u32>)>,
 }
 
 impl Program {
@@ -131,7 +125,7 @@ impl Vm<'_> {
     /// Frees a program's meshes. It must not be run again.
     pub fn release(&mut self, program: &Program) {
         let details = program.details.get().into_iter().flatten();
-        let pieces = details.filter_map(|detail| detail.pieces.get()?.allocation.as_ref());
+        let pieces = details.filter_map(|detail| Some(&detail.pieces.get()?.as_ref()?.allocation));
         for allocation in program.allocations.iter().chain(pieces) {
             self.send_pending();
             self.store.remove(&mut self.backend, allocation);
@@ -144,30 +138,25 @@ impl Vm<'_> {
         self.store.clear(&mut self.backend);
     }
 
-    /// Stores a mesh's primitives as they were given.
-    pub(crate) fn store_pieces(&mut self, recording: &Recording, detail: &MeshDetail) -> Pieces {
-        let batch = &mut self.scratch;
-        batch.reset(detail.mesh.layout);
+    /// Stores a mesh's primitives as they were given, unless one is too large for a batch.
+    pub(crate) fn store_pieces(
+        &mut self,
+        recording: &Recording,
+        detail: &MeshDetail,
+    ) -> Option<Pieces> {
+        let (batch, Mesh { layout, has_flat_color, .. }) = (&mut self.scratch, detail.mesh.clone());
+        batch.reset(layout);
         let mut pieces = Vec::with_capacity(detail.parts.len());
         for part in &detail.parts {
             let primitive = recording.primitive(part.at);
-            if part.elements.len() == primitive.elements() {
-                let (mode, start) =
-                    (self.capabilities.mode_as_given(primitive.mode), batch.indices().len() as u32);
-                batch.append(&primitive, part.elements.clone(), part.baked, mode);
-                pieces.push(Piece::Stored(mode, start..batch.indices().len() as u32));
-            } else if part.elements.start == 0 {
-                pieces.push(Piece::Oversized(part.at));
-            }
+            (part.elements.len() == primitive.elements()).then_some(())?;
+            let (mode, start) =
+                (self.capabilities.mode_as_given(primitive.mode), batch.indices().len() as u32);
+            batch.append(&primitive, part.elements.clone(), part.baked, mode);
+            pieces.push((mode, start..batch.indices().len() as u32));
         }
         batch.share_vertices();
-        let kind = PageKind {
-            layout: detail.mesh.layout,
-            mode: None,
-            has_flat_color: detail.mesh.has_flat_color,
-        };
-        let allocation =
-            (batch.count() > 0).then(|| self.store.insert(&mut self.backend, kind, batch));
-        Pieces { allocation: allocation.flatten(), pieces }
+        let kind = PageKind { layout, mode: None, has_flat_color };
+        Some(Pieces { allocation: self.store.insert(&mut self.backend, kind, batch)?, pieces })
     }
 }

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use dlvm_compiler::{
-    Attribute, Baked, Batch, Command, GlError, Layout, Mode, Primitive, Slot, Slots, float_bits,
+    Baked, Batch, Command, GlError, Layout, Mode, Primitive, Quads, Slot, Slots, float_bits,
 };
 
 use super::Vm;
 use super::pending::Source;
-use crate::program::{MeshDetail, Piece, Program};
+use crate::program::{MeshDetail, Pieces, Program};
 use crate::store::page_of;
 
 /// Copying a mesh with up to this many indices costs less than a draw of its own.
@@ -133,30 +133,23 @@ impl Vm<'_> {
     /// Draws a mesh's primitives as they were given.
     pub(crate) fn draw_pieces(&mut self, program: &Program, mesh: u32) {
         let detail @ MeshDetail { mesh, .. } = program.detail(mesh);
-        let stored = detail.pieces.get_or_init(|| self.store_pieces(&program.recording, detail));
-        for piece in &stored.pieces {
-            self.send_state(used_by(mesh.layout));
-            let hazards = self.hazards();
-            match (piece, &stored.allocation) {
-                (&Piece::Stored(mode, ref indices), Some(allocation)) => {
-                    let base = allocation.positions.start;
-                    if hazards.counts_primitives
-                        || self.pending.mode != mode
-                        || !self.is_pending_page(base)
-                    {
-                        let needs_flat = mesh.has_flat_color && hazards.rounds_baked_colors;
-                        self.start_pending(
-                            Source::Page(page_of(base)),
-                            mode,
-                            mesh.layout,
-                            needs_flat,
-                        );
-                    }
-                    self.add_closed_range(base + indices.start..base + indices.end);
-                }
-                (Piece::Stored(..), None) => return self.raise(GlError::OutOfMemory),
-                (&Piece::Oversized(at), _) => self.draw_vertices(&program.recording.primitive(at)),
+        self.send_state(used_by(mesh.layout));
+        let hazards = self.hazards();
+        let stored = (!hazards.numbers_primitives)
+            .then(|| detail.pieces.get_or_init(|| self.store_pieces(&program.recording, detail)));
+        let Some(Some(Pieces { allocation, pieces })) = stored else {
+            for part in detail.parts.iter().filter(|part| part.elements.start == 0) {
+                self.draw_vertices(&program.recording.primitive(part.at), part.baked);
             }
+            return;
+        };
+        let base = allocation.positions.start;
+        for (mode, indices) in pieces {
+            if self.pending.mode != *mode || !self.is_pending_page(base) {
+                let needs_flat = mesh.has_flat_color && hazards.rounds_baked_colors;
+                self.start_pending(Source::Page(page_of(base)), *mode, mesh.layout, needs_flat);
+            }
+            self.add_closed_range(base + indices.start..base + indices.end);
         }
     }
 
@@ -170,7 +163,9 @@ impl Vm<'_> {
         }
         self.is_deferring = true;
         if primitive.elements() > 0 {
-            self.draw_vertices(primitive);
+            let may_bake = primitive.count <= STREAMED_INDICES as usize && !self.is_eager;
+            let baked = self.bake(primitive.layout).filter(|_| may_bake);
+            self.draw_vertices(primitive, baked.unwrap_or_default());
         } else if self.pending.source == Source::Nothing {
             self.draw_nothing(primitive.mode as u32);
         }
@@ -183,37 +178,31 @@ impl Vm<'_> {
     }
 
     /// Streams a primitive, and leaves the current attributes as they are.
-    fn draw_vertices(&mut self, primitive: &Primitive<'_>) {
-        let may_bake = primitive.count <= STREAMED_INDICES as usize && !self.is_eager;
-        let baked = self.bake(primitive.layout).filter(|_| may_bake).unwrap_or_default();
+    fn draw_vertices(&mut self, primitive: &Primitive<'_>, baked: Baked) {
         let layout = baked.widen(primitive.layout);
         self.send_state(used_by(layout));
-
-        let merged = primitive.mode.merged(self.capabilities.quads);
-        let as_given = self.hazards().forbid_merging(merged) || !merged.is_independent();
+        let (hazards, capabilities) = (self.hazards(), self.capabilities);
+        let merged = primitive.mode.merged(capabilities.quads);
+        let as_given = hazards.forbid_merging(merged) || !merged.is_independent();
         let is_whole = Batch::runs_of(primitive).nth(1).is_none();
-        if as_given
-            && !is_whole
-            && self.capabilities.has_immediate_mode
-            && self.capabilities.has_quads
-        {
-            return self.send_immediately(primitive);
+
+        // Drivers number the primitives of consecutive `glBegin` blocks in their own ways.
+        let is_numbered = hazards.numbers_primitives && !primitive.from_arrays;
+        let has_mode = capabilities.mode_as_given(primitive.mode) == primitive.mode;
+        if (is_numbered || (as_given && !is_whole)) && capabilities.has_immediate_mode && has_mode {
+            return self.send_immediately(primitive, baked);
         }
         let mode = match (as_given, is_whole) {
-            (true, true) => self.capabilities.mode_as_given(primitive.mode),
-            (true, false) => primitive.mode.merged(dlvm_compiler::Quads::Split),
+            (true, true) => capabilities.mode_as_given(primitive.mode),
+            (true, false) => primitive.mode.merged(Quads::Split),
             (false, _) => merged,
         };
         for elements in Batch::runs_of(primitive) {
             if as_given {
                 self.send_pending();
             }
-            self.open_stream(
-                mode,
-                layout,
-                baked.color.is_some(),
-                Batch::vertices_for(primitive, &elements),
-            );
+            let vertices = Batch::vertices_for(primitive, &elements);
+            self.open_stream(mode, layout, baked.color.is_some(), vertices);
             self.pending.stream.append(primitive, elements, baked, mode);
         }
         if as_given {
@@ -221,17 +210,17 @@ impl Vm<'_> {
         }
     }
 
-    fn send_immediately(&mut self, primitive: &Primitive<'_>) {
+    fn send_immediately(&mut self, primitive: &Primitive<'_>, baked: Baked) {
         self.send_pending();
-        self.send_state(used_by(primitive.layout));
         self.use_flat_shading(false);
-        for field in
-            primitive.layout.fields().filter(|field| field.attribute != Attribute::POSITION)
-        {
-            self.learn(field.attribute.slot());
+        let overwritten = baked.widen(primitive.layout).slots() & Slots::DEFERRED;
+        if primitive.from_arrays {
+            overwritten.into_iter().for_each(|slot| _ = self.learn(slot));
         }
-        self.registers.clobber(primitive.layout.slots());
+        self.registers.clobber(overwritten);
         self.draws += 1;
-        primitive.commands().for_each(|command: Command<'_>| self.backend.command(command));
+        let constants =
+            baked.values().map(|(attribute, value)| Command::Attribute { attribute, value });
+        constants.chain(primitive.commands()).for_each(|command| self.backend.command(command));
     }
 }

@@ -17,8 +17,8 @@ pub(super) const HAZARD_INPUTS: Slots = CULLING_INPUTS
 pub(super) struct Hazards {
     /// Bit `n` is set if primitives that merge into mode `n` must be drawn as they were given.
     as_given: u16,
-    /// Each primitive must also have a draw of its own.
-    pub counts_primitives: bool,
+    /// A shader may also see where one draw ends and the next begins.
+    pub numbers_primitives: bool,
     /// A colour that was moved into the vertices needs flat shading to come out the same.
     pub rounds_baked_colors: bool,
 }
@@ -52,9 +52,12 @@ impl Vm<'_> {
         const LINES: u16 = 1 << Mode::Lines as u8;
         const POLYGONS: u16 = u16::MAX << Mode::Triangles as u8;
         let has_program = !self.is(Slot::PROGRAM, 0);
-        let counts_primitives = self.lasting_hazards.contains(Slot::COUNTS_PRIMITIVES)
-            || (has_program && self.backend.program_counts_primitives());
-        let all_as_given = counts_primitives
+        let is_counted = self.lasting_hazards.contains(Slot::COUNTS_PRIMITIVES);
+        let has_pipeline = is_counted && self.lasting_hazards.contains(Slot::USES_PROGRAMS);
+        let numbers_primitives =
+            (has_program || has_pipeline) && self.backend.program_counts_primitives();
+        let all_as_given = is_counted
+            || numbers_primitives
             || !self.is(Slot::RENDER_MODE, GL_RENDER)
             || !self.is(Slot::PROVOKING_VERTEX, GL_LAST_VERTEX_CONVENTION);
         let as_given = if all_as_given { u16::MAX } else { 0 }
@@ -65,6 +68,6 @@ impl Vm<'_> {
             && !self.lasting_hazards.contains(Slot::USES_PROGRAMS)
             && self.is(Slot::LIGHTING, 0)
             && self.is(Slot::SHADE_MODEL, GL_SMOOTH);
-        *self.hazards.insert(Hazards { as_given, counts_primitives, rounds_baked_colors })
+        *self.hazards.insert(Hazards { as_given, numbers_primitives, rounds_baked_colors })
     }
 }

@@ -9,20 +9,8 @@ use dlvm::raw::elements;
 use crate::thread::with_layer;
 
 /// What a shader needs in order to number, see or count the primitives of a draw, or to hide that.
-const TELLTALES: [&str; 12] = [
-    "PrimitiveID",
-    "VertexID",
-    "DrawID",
-    "BaseVertex",
-    "BaryCoord",
-    "Emit",
-    "gl_Tess",
-    "gl_in",
-    "atomic",
-    "Atomic",
-    "##",
-    "\\",
-];
+const TELLTALES: [&str; 8] =
+    ["PrimitiveID", "VertexID", "DrawID", "BaseVertex", "BaryCoord", "Emit", "gl_Tess", "##"];
 
 static MAY_COUNT: AtomicBool = AtomicBool::new(false);
 
@@ -47,7 +35,7 @@ hooks! {
             let length = given.unwrap_or_else(|| CStr::from_ptr(string).count_bytes());
             source.extend_from_slice(&elements(string.cast::<u8>(), length));
         }
-        let source = String::from_utf8_lossy(&source);
+        let source = String::from_utf8_lossy(&source).replace(['\\', '\r', '\n'], "");
         if TELLTALES.iter().any(|word| source.contains(word)) {
             assume_they_count_primitives();
         }
