@@ -62,6 +62,8 @@ pub fn replay_record(
     record: &Record<'_>,
     depth: u32,
 ) {
+    // The command before may have ended deferring, which a callee's bytecode relies on.
+    vm.start_deferring();
     match *record {
         Record::Command(Command::CallList { list: 0 }) => vm.raise(GlError::InvalidValue),
         Record::Command(Command::CallList { list }) => lists.call(vm, list, depth),

@@ -80,6 +80,10 @@ impl Vm<'_> {
                 self.send_for_command(command.effects().observed());
             }
         }
+        if matches!(command, Command::Begin { .. }) {
+            // `glCallLists` may follow, and by then the backend cannot be asked.
+            self.learn(Slot::LIST_BASE);
+        }
         match *command {
             Command::Begin { .. }
             | Command::Rectf { .. }

@@ -25,8 +25,10 @@ impl Vm<'_> {
     /// Sends deferred changes to `slots`, after the pending draw if there are any.
     #[inline]
     pub(super) fn send_state(&mut self, slots: Slots) {
+        // Deferred transforms belong to the current stack, so they go before the mode can change.
+        const NEEDS_TRANSFORMS: Slots = Slots::of(&[Slot::PROJECTION, Slot::MATRIX_MODE]);
         let slots =
-            if slots.contains(Slot::PROJECTION) { slots.with(Slot::MODELVIEW) } else { slots };
+            if slots.intersects(NEEDS_TRANSFORMS) { slots.with(Slot::MODELVIEW) } else { slots };
         if self.registers.dirty.intersects(slots) && !self.registers.changed(slots).is_empty() {
             self.send_pending();
             self.send_changed(slots);
