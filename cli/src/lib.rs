@@ -1,5 +1,6 @@
 //! The `dlvm` program, as a library so that its manual and completions can be generated.
 
+mod exec;
 pub mod options;
 pub mod output;
 pub mod stats;
@@ -21,7 +22,10 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Action {}
+enum Action {
+    /// Run an unmodified OpenGL program with its display lists on dlvm
+    Exec(exec::ExecArgs),
+}
 
 /// The command line's definition.
 pub fn command() -> clap::Command {
@@ -41,5 +45,7 @@ pub fn main() -> ExitCode {
 }
 
 fn perform(action: Action) -> anyhow::Result<ExitCode> {
-    match action {}
+    match action {
+        Action::Exec(args) => exec::exec(args),
+    }
 }

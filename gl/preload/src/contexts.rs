@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 use dlvm::Slots;
 
 use crate::layer::{Group, Layer, lock};
+use crate::report::Moment;
 use crate::thread;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,6 +85,7 @@ pub fn unhooked<T>(call: impl FnOnce() -> T) -> T {
 /// Runs `switch`, which makes `context` current and says whether it did.
 pub fn make_current(context: Handle, display: usize, switch: impl FnOnce() -> bool) -> bool {
     thread::with_layer(|layer| layer.make_way(Slots::NONE));
+    thread::with_layer(|layer| layer.report(Moment::Switch));
     let (new, old) = (Some(context).filter(|(_, handle)| *handle != 0), CURRENT.get());
     // Releasing one API's context leaves the other's current.
     if new == old || (new.is_none() && old.is_some_and(|(api, _)| api != context.0)) {

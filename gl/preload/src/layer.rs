@@ -8,6 +8,7 @@ use dlvm::{Command, Context, Effects, GlError, ShareGroup, Slots};
 use dlvm_gl::{ClientArrays, GlBackend, HiddenBuffers};
 use hashbrown::HashMap;
 
+use crate::report::{self, ContextReport, GroupReport, Moment};
 use crate::{real, settings};
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -22,6 +23,7 @@ pub struct Group {
     dead_driver_lists: Arc<Graveyard>,
     /// The driver lists that carry the debug labels of the program's lists.
     pub labels: Mutex<HashMap<u32, DriverList>>,
+    pub report: GroupReport,
 }
 
 #[derive(Default)]
@@ -54,6 +56,7 @@ pub struct Layer {
     pub arrays: Option<Option<ClientArrays>>,
     seen_buffer_changes: u64,
     seen_surrenders: u64,
+    pub report: ContextReport,
 }
 
 // SAFETY: the pointers in `arrays` are the program's, and GL reads them on whichever thread has the
@@ -65,7 +68,9 @@ impl Layer {
     pub fn new(group: &Arc<Group>) -> Option<Box<Layer>> {
         let load = &mut |name: &_| real::find(name).map_or(std::ptr::null(), <*mut _>::cast_const);
         // SAFETY: a layer is used only while its context is current, and is abandoned before it is dropped.
-        let mut backend = unsafe { GlBackend::new(load, Arc::clone(&group.buffers)) }.ok()?;
+        let mut backend = unsafe { GlBackend::new(load, Arc::clone(&group.buffers)) }
+            .inspect_err(report::passed_through)
+            .ok()?;
         backend.shaders_count_primitives = crate::hooks::shaders::may_count_primitives;
         Some(Box::new(Layer {
             context: Context::in_group(backend, &group.lists, settings::config()),
@@ -74,6 +79,7 @@ impl Layer {
             arrays: None,
             seen_buffer_changes: 0,
             seen_surrenders: group.buffers.surrenders(),
+            report: ContextReport::new(&group.report),
         }))
     }
 
@@ -156,6 +162,7 @@ impl Layer {
     pub fn end_frame(&mut self) {
         self.context().flush_for(Slots::NONE);
         self.tidy();
+        self.report(Moment::Frame);
     }
 
     /// Deletes what the share group no longer needs, and gives up buffers whose names were taken.
@@ -186,6 +193,7 @@ impl Layer {
 
 impl Drop for Layer {
     fn drop(&mut self) {
+        self.report(Moment::End);
         self.context.backend_mut().abandon();
     }
 }

@@ -19,5 +19,6 @@ mod contexts;
 mod foreign;
 mod hooks;
 mod layer;
+mod report;
 mod settings;
 mod thread;

@@ -1,16 +1,54 @@
 //! The settings that `dlvm exec` passes in the environment.
 
-use dlvm::{Config, Tier};
+use std::env;
+use std::os::unix::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use dlvm::{Config, Stage, Tier};
+
+use crate::report::protocol::{SOCKET, variable};
+
+pub struct Settings {
+    tier: Tier,
+    pub dump_stages: Vec<Stage>,
+    pub dump_lists: Vec<u32>,
+    pub dump_data: bool,
+    pub dump_file: Option<PathBuf>,
+    pub capture: Option<PathBuf>,
+    pub stats_folder: Option<PathBuf>,
+    /// The process that waits for the report, and where it asks for it.
+    pub reporter: Option<(u32, SocketAddr)>,
+}
+
+pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
+    let text = |name| env::var(name).unwrap_or_default();
+    let path = |name| env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
+    let socket = path(variable::STATS_FOLDER)
+        .and_then(|folder| SocketAddr::from_pathname(folder.join(SOCKET)).ok());
+    Settings {
+        tier: match text(variable::TIER).as_str() {
+            "plain" => Tier::Plain,
+            "vm" => Tier::Vm,
+            "jit" => Tier::Jit,
+            _ => Tier::Auto,
+        },
+        dump_stages: text(variable::DUMP_STAGES)
+            .split(',')
+            .filter_map(dlvm_script::stage_named)
+            .collect(),
+        dump_lists: text(variable::DUMP_LISTS).split(',').flat_map(str::parse).collect(),
+        dump_data: !text(variable::DUMP_DATA).is_empty(),
+        dump_file: path(variable::DUMP_FILE),
+        capture: path(variable::CAPTURE),
+        stats_folder: path(variable::STATS_FOLDER),
+        reporter: text(variable::STATS_PROCESS).parse().ok().zip(socket),
+    }
+});
 
 pub fn config() -> Config {
-    let tier = match std::env::var("DLVM_TIER").as_deref() {
-        Ok("plain") => Tier::Plain,
-        Ok("vm") => Tier::Vm,
-        Ok("jit") => Tier::Jit,
-        _ => Tier::Auto,
-    };
     Config {
-        tier,
+        tier: SETTINGS.tier,
         #[cfg(feature = "jit")]
         compilation: dlvm::Compilation::With(compile_with_signals_blocked),
         ..Config::default()

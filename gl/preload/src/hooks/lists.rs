@@ -6,6 +6,7 @@ use dlvm::Slots;
 use dlvm::gl::*;
 
 use crate::layer::{Layer, lock};
+use crate::report::Moment;
 use crate::thread::with_layer;
 
 /// dlvm's answer to `glGet`, if the state is its own. Otherwise makes way for the driver's.
@@ -52,7 +53,7 @@ hooks! {
     }
 
     fn glEndList() {
-        with_layer(|layer| layer.context().end_list()).unwrap_or_else(real);
+        with_layer(Layer::end_list).unwrap_or_else(real);
     }
 
     fn glGenLists(range: i32) -> u32 {
@@ -61,6 +62,7 @@ hooks! {
 
     fn glDeleteLists(list: u32, range: i32) {
         let hooked = with_layer(|layer| {
+            layer.report(Moment::Deletion);
             layer.context().delete_lists(list, range);
             lock(&layer.group.labels).retain(|&name, _| layer.context.group().contains(name));
             layer.tidy();
@@ -94,8 +96,9 @@ hooks! {
 
     fn glGetError() -> u32 {
         let hooked = with_layer(|layer| {
-            let context = layer.context();
-            context.flush_for(Slots::NONE);
+            layer.context().flush_for(Slots::NONE);
+            layer.report(Moment::Query);
+            let context = &mut layer.context;
             (!context.is_in_primitive()).then(|| context.backend_mut().take_error())
         });
         hooked.flatten().unwrap_or_else(real)
