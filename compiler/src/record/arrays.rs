@@ -152,12 +152,15 @@ impl Recorder {
     /// Records an array draw. Where two arrays supply one attribute, the later one counts.
     pub fn draw(&mut self, mode: u32, arrays: &[Array<'_>], elements: Elements<'_>) {
         let in_bounds = |last| arrays.iter().all(|array| array.covers(last));
-        if self.is_in_primitive() || !elements.last().is_none_or(in_bounds) {
-            return self.command(&Command::Error { error: GlError::InvalidOperation });
-        }
         if mode > GL_PATCHES {
             return self.command(&Command::Error { error: GlError::InvalidEnum });
         }
+        // A callee may have ended a recorded `glBegin`, so primitives are judged when they run.
+        let would_nest = self.is_in_primitive() && Mode::from_gl(mode).is_none();
+        if would_nest || !elements.last().is_none_or(in_bounds) {
+            return self.command(&Command::Error { error: GlError::InvalidOperation });
+        }
+        self.stop_gathering();
         let has_position = arrays.iter().any(|array| array.attribute == Attribute::POSITION);
         match elements {
             _ if !has_position || elements.last().is_none() => self.gather(mode, &[], 0..0),
