@@ -2,17 +2,18 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use dlvm::gl::*;
 use dlvm::{
-    Attribute, Backend, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw, GlError,
-    Layout, Quads, Query, Unpack,
+    Attribute, Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw,
+    Effects, GlError, Layout, Quads, Query, Unpack,
 };
 
 use crate::buffers::{self, Page, Stream};
 use crate::functions::{CommandFunctions, Loader};
-use crate::{Bindings, ClientArrays, Functions, HiddenBuffers, client};
+use crate::{Bindings, ClientArrays, Functions, HiddenObjects, client};
 
 /// Why a context cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +44,7 @@ pub struct GlBackend {
     pub may_restart_nv: bool,
     /// Says whether any shader might show how primitives are grouped.
     pub shaders_count_primitives: fn() -> bool,
-    hidden: Arc<HiddenBuffers>,
+    hidden: Arc<HiddenObjects>,
     pages: Vec<Option<Page>>,
     stream: Stream,
     /// The arguments of a multi-draw.
@@ -71,7 +72,7 @@ impl GlBackend {
     /// `dlvm::Context` have valid indices.
     pub unsafe fn new(
         load: &mut Loader<'_>,
-        hidden: Arc<HiddenBuffers>,
+        hidden: Arc<HiddenObjects>,
     ) -> Result<GlBackend, Unsupported> {
         let missing = |name: &std::ffi::CStr| {
             Unsupported(format!("the driver has no {}", name.to_string_lossy()))
@@ -256,6 +257,21 @@ impl GlBackend {
         }
     }
 
+    /// Draws from the vertex array that is bound.
+    #[inline(never)]
+    fn draw_ranges(&mut self, mode: u32, index_offset: usize, ranges: &[Range<u32>]) {
+        self.counts.clear();
+        self.counts.extend(ranges.iter().map(|range| range.len() as i32));
+        self.offsets.clear();
+        self.offsets.extend(ranges.iter().map(|range| index_offset + 2 * range.start as usize));
+        let (counts, offsets, draws) =
+            (self.counts.as_ptr(), self.offsets.as_ptr(), ranges.len() as i32);
+        // SAFETY: the promise made to `new`. The indices are offsets into the page's buffer.
+        self.without_restart(|| unsafe {
+            (self.gl.MultiDrawElements)(mode, counts, GL_UNSIGNED_SHORT, offsets, draws)
+        });
+    }
+
     #[inline(always)]
     fn attribute(&self, attribute: Attribute, [x, y, z, w]: [f32; 4]) {
         let gl = &self.gl;
@@ -304,6 +320,21 @@ impl GlBackend {
         }
     }
 
+    #[inline(never)]
+    fn other_command(&mut self, command: &Command<'_>) {
+        self.observe(command);
+        self.has_unsettled_current |= matches!(command, Command::Materialfv { .. });
+        match *command {
+            // SAFETY: the promise made to `new`.
+            Command::Host { id, .. } => unsafe { (self.gl.CallList)(id) },
+            Command::Error { error } => self.error(error),
+            _ if !command.is_complete() => self.error(GlError::InvalidValue),
+            _ if CommandFunctions::unpacks(command) => self.command_with_pixels(command),
+            // SAFETY: the promise made to `new`. The command is complete and has no pixels.
+            _ => unsafe { self.commands.call(command) },
+        }
+    }
+
     #[cold]
     fn command_with_pixels(&mut self, command: &Command<'_>) {
         use dlvm::entry_points::kinds::{Arg, Extent};
@@ -319,20 +350,24 @@ impl GlBackend {
 }
 
 impl Backend for GlBackend {
+    /// The commands that come between most draws go straight to the driver when this is inlined.
+    #[inline(always)]
     fn command(&mut self, command: Command<'_>) {
-        self.observe(&command);
-        self.has_unsettled_current |=
-            matches!(command, Command::Attribute { .. } | Command::Materialfv { .. });
-        match command {
-            _ if self.is_abandoned => {}
-            Command::Attribute { attribute, value } => self.attribute(attribute, value),
-            // SAFETY: the promise made to `new`.
-            Command::Host { id, .. } => unsafe { (self.gl.CallList)(id) },
-            Command::Error { error } => self.error(error),
-            _ if !command.is_complete() => self.error(GlError::InvalidValue),
-            _ if CommandFunctions::unpacks(&command) => self.command_with_pixels(&command),
-            // SAFETY: the promise made to `new`. The command is complete and has no pixels.
-            _ => unsafe { self.commands.call(&command) },
+        let table = &self.commands;
+        // SAFETY: the promise made to `new`.
+        unsafe {
+            match command {
+                _ if self.is_abandoned => {}
+                Command::Translatef { x, y, z } => (table.Translatef)(x, y, z),
+                Command::Rotatef { angle, x, y, z } => (table.Rotatef)(angle, x, y, z),
+                Command::PushMatrix {} => (table.PushMatrix)(),
+                Command::PopMatrix {} => (table.PopMatrix)(),
+                Command::Attribute { attribute, value } => {
+                    self.has_unsettled_current = true;
+                    self.attribute(attribute, value);
+                }
+                _ => self.other_command(&command),
+            }
         }
     }
 
@@ -455,36 +490,50 @@ impl Backend for GlBackend {
         }
     }
 
+    #[inline(always)]
     fn draw_buffer(&mut self, draw: &BufferDraw<'_>) {
-        let Some(&Some(page)) =
+        let Some(Some(page)) =
             self.pages.get(draw.buffer.0 as usize).filter(|_| !self.is_abandoned)
         else {
             return;
         };
-        let (gl, mode) = (&self.gl, draw.mode as u32);
-        let offset = |range: &std::ops::Range<u32>| page.index_offset + 2 * range.start as usize;
+        let (mode, index_offset) = (draw.mode as u32, page.index_offset);
         // SAFETY: the promise made to `new`. The indices are offsets into the page's buffer.
         unsafe {
-            self.bindings.bind_vertex_array(gl, page.vertex_array);
-            if let [range] = draw.ranges {
-                return self.without_restart(|| {
-                    (gl.DrawElements)(mode, range.len() as i32, GL_UNSIGNED_SHORT, offset(range))
-                });
+            self.bindings.bind_vertex_array(&self.gl, page.vertex_array);
+            match draw.ranges {
+                [range] if !(self.may_restart | self.may_restart_nv) => {
+                    let offset = index_offset + 2 * range.start as usize;
+                    (self.gl.DrawElements)(mode, range.len() as i32, GL_UNSIGNED_SHORT, offset);
+                }
+                ranges => self.draw_ranges(mode, index_offset, ranges),
             }
-            self.counts.clear();
-            self.counts.extend(draw.ranges.iter().map(|range| range.len() as i32));
-            self.offsets.clear();
-            self.offsets.extend(draw.ranges.iter().map(offset));
-            let (counts, offsets) = (self.counts.as_ptr(), self.offsets.as_ptr());
-            self.without_restart(|| {
-                (gl.MultiDrawElements)(
-                    mode,
-                    counts,
-                    GL_UNSIGNED_SHORT,
-                    offsets,
-                    draw.ranges.len() as i32,
-                )
-            });
+        }
+    }
+
+    fn create_block(&mut self, commands: &mut dyn Iterator<Item = Command<'_>>) -> Option<BlockId> {
+        // SAFETY: the promise made to `new`.
+        unsafe {
+            let name = Some((self.gl.GenLists)(1)).filter(|&name| name != 0)?;
+            self.give_back_bindings();
+            (self.gl.NewList)(name, GL_COMPILE);
+            let has_unsettled_current = self.has_unsettled_current;
+            commands.for_each(|command| self.command(command));
+            self.has_unsettled_current = has_unsettled_current;
+            (self.gl.EndList)();
+            Some(BlockId(name))
+        }
+    }
+
+    fn run_block(&mut self, block: BlockId) {
+        self.command(Command::Host { id: block.0, effects: Effects::NONE, data: &[] });
+    }
+
+    fn delete_block(&mut self, block: BlockId) {
+        self.hidden.orphan_list(block.0);
+        if !self.is_abandoned {
+            // SAFETY: the promise made to `new`.
+            unsafe { self.hidden.delete_orphans(&self.gl) };
         }
     }
 

@@ -15,4 +15,4 @@ pub use client::{Bindings, ClientArrays};
 pub use functions::Functions;
 #[cfg(feature = "headless")]
 pub use headless::{Headless, HeadlessError};
-pub use names::HiddenBuffers;
+pub use names::HiddenObjects;

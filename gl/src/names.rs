@@ -12,9 +12,9 @@ use crate::Functions;
 /// going down, since drivers generate names going up from the lowest or the highest in use.
 const NAMES: Range<u32> = (1 << 20) - (1 << 16)..1 << 20;
 
-/// dlvm's buffers in one GL share group.
+/// dlvm's buffers and driver lists in one GL share group.
 #[derive(Default)]
-pub struct HiddenBuffers {
+pub struct HiddenObjects {
     inner: Mutex<Inner>,
     changes: AtomicU64,
 }
@@ -27,10 +27,12 @@ struct Inner {
     tried: u32,
     /// Buffers of contexts that were destroyed while they were not current.
     orphans: Vec<u32>,
+    /// Driver lists that nothing refers to any more.
+    orphan_lists: Vec<u32>,
     surrenders: u64,
 }
 
-impl HiddenBuffers {
+impl HiddenObjects {
     fn lock(&self) -> MutexGuard<'_, Inner> {
         self.inner.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -55,13 +57,13 @@ impl HiddenBuffers {
         }
     }
 
-    /// A number that grows whenever a name is surrendered or a buffer is orphaned.
+    /// A number that grows whenever a name is surrendered or an object is orphaned.
     #[inline]
     pub fn changes(&self) -> u64 {
         self.changes.load(Ordering::Acquire)
     }
 
-    /// How often [`HiddenBuffers::surrender`] has returned true.
+    /// How often [`HiddenObjects::surrender`] has returned true.
     pub fn surrenders(&self) -> u64 {
         self.lock().surrenders
     }
@@ -81,18 +83,26 @@ impl HiddenBuffers {
         Some(name)
     }
 
-    /// Marks a buffer for [`HiddenBuffers::delete_orphans`].
+    /// Marks a buffer for [`HiddenObjects::delete_orphans`].
     pub(crate) fn orphan(&self, name: u32) {
         self.lock().orphans.push(name);
         self.changes.fetch_add(1, Ordering::Release);
     }
 
-    /// Deletes the buffers that no context uses any more.
+    /// Marks one of the driver's lists for [`HiddenObjects::delete_orphans`]. Any thread may.
+    pub fn orphan_list(&self, name: u32) {
+        self.lock().orphan_lists.push(name);
+        self.changes.fetch_add(1, Ordering::Release);
+    }
+
+    /// Deletes the objects that no context uses any more.
     ///
     /// # Safety
     /// A context of the group is current, outside `glBegin`/`glEnd`.
     pub unsafe fn delete_orphans(&self, gl: &Functions) {
         let inner = &mut *self.lock();
+        // SAFETY: the caller's promise.
+        inner.orphan_lists.drain(..).for_each(|name| unsafe { (gl.DeleteLists)(name, 1) });
         for name in inner.orphans.drain(..).filter(|name| inner.in_use.remove(name)) {
             // SAFETY: the caller's promise.
             unsafe { (gl.DeleteBuffers)(1, &name) };

@@ -1,22 +1,21 @@
-//! The memory that native code touches, and the functions that it calls.
+//! The memory that native code touches.
 
 #![allow(unsafe_code)]
 
 use std::any::Any;
 use std::cell::Cell;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use dlvm_compiler::bytecode::Op;
 use dlvm_compiler::{Slot, Vacancy};
-use dlvm_vm::{Flow, Lists, Program, Registers, Vm};
+use dlvm_vm::{Program, Registers};
 
 use crate::Code;
+use crate::services::Services;
 
 /// A replay function. `depth` counts the list itself.
-pub(crate) type Replay =
-    unsafe extern "C" fn(*mut Registers, *mut Frame<'_, '_>, *const NameSlot, u32);
+pub(crate) type Replay = unsafe extern "C" fn(*mut Registers, *mut Frame, *const NameSlot, u32);
 
 /// What a name leads to. Callers read it on every call, so they never need recompiling.
 #[repr(C)]
@@ -59,11 +58,13 @@ impl Vacancy for NameSlot {
 
 /// One entry from Rust into native code.
 #[repr(C)]
-pub(crate) struct Frame<'a, 'b> {
+pub(crate) struct Frame {
     pub slots: *const NameSlot,
     pub slot_count: usize,
-    pub vm: *mut Vm<'b>,
-    pub lists: &'a dyn Lists,
+    /// These are made for the types of `machine` and `lists`, so that they call the backend directly.
+    pub services: &'static Services,
+    pub machine: *mut (),
+    pub lists: *const (),
     /// A panic cannot cross native frames, so it waits here until they have returned.
     pub panic: Option<Box<dyn Any + Send>>,
 }
@@ -112,60 +113,3 @@ const _: () = {
     assert!(peek::<u32>(call, op::NAME) == 10 && peek::<u32>(repeat, op::TIMES) == 11);
     assert!(peek::<u8>(guard, op::MATRIX_ROOM) == 12 && peek::<u8>(guard, op::ATTRIB_ROOM) == 13);
 };
-
-/// What native code asks of the host.
-#[derive(Clone, Copy)]
-pub(crate) enum Service {
-    /// Run one op.
-    Step,
-    /// Run the list from this op to its end.
-    Finish,
-    /// Go on after this call op, which was interrupted.
-    AfterCall,
-}
-
-type Shim = unsafe extern "C" fn(*mut Frame<'_, '_>, *const NameSlot, *const Op, u32) -> Flow;
-
-impl Service {
-    pub const ALL: [Service; 3] = [Service::Step, Service::Finish, Service::AfterCall];
-
-    pub fn symbol(self) -> (&'static str, Shim) {
-        match self {
-            Service::Step => ("dlvm_step", serve::<{ Service::Step as u8 }>),
-            Service::Finish => ("dlvm_finish", serve::<{ Service::Finish as u8 }>),
-            Service::AfterCall => ("dlvm_after_call", serve::<{ Service::AfterCall as u8 }>),
-        }
-    }
-}
-
-/// # Safety
-/// The caller is a replay function, passing on its own frame and slot and one of the slot's ops.
-unsafe extern "C" fn serve<const SERVICE: u8>(
-    frame: *mut Frame<'_, '_>,
-    slot: *const NameSlot,
-    op: *const Op,
-    depth: u32,
-) -> Flow {
-    // SAFETY: `NativeLists::call` keeps the frame, the machine and the slots alive and otherwise
-    // unused while native code runs, and native code holds no reference across this call.
-    let (frame, vm, slot) = unsafe { (&mut *frame, &mut *(*frame).vm, &*slot) };
-    let Some(owner) = &slot.owner else { return Flow::Done };
-    let (lists, program) = (frame.lists, &*owner.program);
-    let index = (op.addr() - slot.ops.addr()) / size_of::<Op>();
-    let work =
-        AssertUnwindSafe(|| match (Service::ALL[SERVICE as usize], &program.ops()[index..]) {
-            (Service::Step, [op, rest @ ..]) => dlvm_vm::step(vm, lists, program, op, rest, depth),
-            (Service::AfterCall, &[Op::Call { resume, .. }, ..]) => {
-                dlvm_vm::after_call(vm, lists, program, resume, depth)
-            }
-            _ => {
-                dlvm_vm::interpret(vm, lists, program, index, depth);
-                Flow::Done
-            }
-        });
-    catch_unwind(work).unwrap_or_else(|panic| {
-        frame.panic.get_or_insert(panic);
-        vm.abort();
-        Flow::Done
-    })
-}

@@ -10,10 +10,10 @@ use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::FunctionBuilderContext;
 use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{FuncId, Linkage, Module as _, default_libcall_names};
+use cranelift_module::{FuncId, Module as _, default_libcall_names};
 use target_lexicon::{Endianness, PointerWidth};
 
-use crate::abi::{Replay, Service};
+use crate::abi::Replay;
 use crate::{Shape, codegen};
 
 /// Why there is no native code. The lists go on running on the VM.
@@ -47,10 +47,7 @@ impl Module {
     }
 
     fn new() -> Result<Module, CompileError> {
-        let mut builder = JITBuilder::with_isa(host_isa()?, default_libcall_names());
-        builder.symbols(
-            Service::ALL.map(Service::symbol).map(|(name, shim)| (name, shim as *const u8)),
-        );
+        let builder = JITBuilder::with_isa(host_isa()?, default_libcall_names());
         Ok(Module { jit: Mutex::new(Some(JITModule::new(builder))), bytes: 0 })
     }
 
@@ -108,21 +105,7 @@ fn define(
 ) -> Result<(FuncId, usize), CompileError> {
     let mut context = jit.make_context();
     let config = jit.target_config();
-    let mut services = Vec::new();
-    for service in Service::ALL {
-        let signature = codegen::service_signature(config);
-        let id = jit
-            .declare_function(service.symbol().0, Linkage::Import, &signature)
-            .map_err(failure)?;
-        services.push(jit.declare_func_in_func(id, &mut context.func));
-    }
-    codegen::generate(
-        &mut context.func,
-        &mut FunctionBuilderContext::new(),
-        config,
-        &services,
-        shape,
-    );
+    codegen::generate(&mut context.func, &mut FunctionBuilderContext::new(), config, shape);
     let id = jit.declare_anonymous_function(&context.func.signature).map_err(failure)?;
     context.set_disasm(listing.is_some());
     jit.define_function(id, &mut context).map_err(failure)?;

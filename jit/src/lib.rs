@@ -10,6 +10,7 @@ mod abi;
 mod codegen;
 mod compiler;
 mod lists;
+mod services;
 mod shape;
 
 pub use compiler::{Code, CompileError, Listing, Module, compile, listing};

@@ -7,10 +7,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use dlvm_compiler::NameMap;
-use dlvm_vm::{Lists, MAX_NESTING, Program, Vm};
+use dlvm_vm::{Backend, Lists, MAX_NESTING, Machine, Program};
 
 use crate::Code;
 use crate::abi::{Frame, NameSlot, Owner};
+use crate::services::services;
 
 /// Names with native code. Running borrows the table, so code cannot be freed while it runs.
 #[derive(Default)]
@@ -70,7 +71,13 @@ impl NativeLists {
 
     /// Runs a name's native code as [`Lists::call`] would, or returns false if it cannot.
     #[inline(always)]
-    pub fn call(&self, vm: &mut Vm<'_>, lists: &dyn Lists, name: u32, depth: u32) -> bool {
+    pub fn call<B: Backend, L: Lists<B>>(
+        &self,
+        vm: &mut Machine<B>,
+        lists: &L,
+        name: u32,
+        depth: u32,
+    ) -> bool {
         let Some(slot @ &NameSlot { replay: Some(replay), .. }) = self.slots.get(name) else {
             return false;
         };
@@ -82,8 +89,14 @@ impl NativeLists {
         }
         slot.calls.update(|calls| calls + 1);
         let (slots, vm) = (self.slots.dense(), &raw mut *vm);
-        let mut frame =
-            Frame { slots: slots.as_ptr(), slot_count: slots.len(), vm, lists, panic: None };
+        let mut frame = Frame {
+            slots: slots.as_ptr(),
+            slot_count: slots.len(),
+            services: services::<B, L>(),
+            machine: vm.cast(),
+            lists: std::ptr::from_ref(lists).cast(),
+            panic: None,
+        };
         // SAFETY: `install` checked that each slot's code fits its ops, and the slot owns both.
         // The code touches only the registers, the frame and the slots, all borrowed here.
         unsafe { replay(&raw mut (*vm).registers, &raw mut frame, slot, depth + 1) };

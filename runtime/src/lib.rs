@@ -50,7 +50,7 @@ pub use dlvm_compiler::{
     table as entry_points,
 };
 pub use dlvm_vm::{
-    Backend, BufferDraw, BufferId, BufferWrite, Capabilities, Draw, MAX_NESTING, Query,
+    Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Draw, MAX_NESTING, Query,
 };
 pub use dump::{DumpOptions, Stage, dump};
 pub use group::ShareGroup;

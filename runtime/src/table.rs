@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use dlvm_compiler::{NameMap, Recording};
-use dlvm_vm::{Lists, MAX_NESTING, Program, Vm, interpret, replay};
+use dlvm_vm::{Backend, Lists, MAX_NESTING, Machine, Program, interpret, replay};
 use hashbrown::HashSet;
 
 use crate::group::Signal;
@@ -40,9 +40,9 @@ pub(crate) struct Table {
     pub signal: Arc<Signal>,
 }
 
-impl Lists for Table {
+impl<B: Backend> Lists<B> for Table {
     #[inline(always)]
-    fn call(&self, vm: &mut Vm<'_>, name: u32, depth: u32) {
+    fn call(&self, vm: &mut Machine<B>, name: u32, depth: u32) {
         if !self.native.call(vm, self, name, depth) {
             self.call_without_native_code(vm, name, depth);
         }
@@ -73,7 +73,7 @@ impl Table {
     }
 
     #[inline(never)]
-    fn call_without_native_code(&self, vm: &mut Vm<'_>, name: u32, depth: u32) {
+    fn call_without_native_code(&self, vm: &mut Machine<impl Backend>, name: u32, depth: u32) {
         let Some(list) = self.get(name).filter(|_| depth < MAX_NESTING) else { return };
         if !vm.charge(list.cost) {
             return;
@@ -89,7 +89,7 @@ impl Table {
     }
 
     #[inline(never)]
-    fn call_cold(&self, vm: &mut Vm<'_>, name: u32, list: &List, depth: u32) {
+    fn call_cold(&self, vm: &mut Machine<impl Backend>, name: u32, list: &List, depth: u32) {
         if vm.registers.interrupted == 0 && self.config.tier != Tier::Plain {
             if let Some(countdown) = list.countdown.get().checked_sub(1) {
                 list.countdown.set(countdown);
@@ -102,7 +102,12 @@ impl Table {
     }
 
     /// Optimises a list whose countdown has run out, or queues it for review if it already is.
-    fn promote<'a>(&self, vm: &mut Vm<'_>, name: u32, list: &'a List) -> Option<&'a Program> {
+    fn promote<'a>(
+        &self,
+        vm: &mut Machine<impl Backend>,
+        name: u32,
+        list: &'a List,
+    ) -> Option<&'a Program> {
         if let Some(program) = list.program.get() {
             list.countdown.set(list.calls.get().min(MAX_REVIEW_INTERVAL) as u32);
             self.request_review(name);
@@ -118,7 +123,7 @@ impl Table {
 
     fn optimize<'a>(
         &self,
-        vm: &mut Vm<'_>,
+        vm: &mut Machine<impl Backend>,
         name: u32,
         list: &'a List,
         speculate: bool,
@@ -132,20 +137,26 @@ impl Table {
     }
 
     /// Gives a name a new definition, or none.
-    pub fn replace(&mut self, vm: &mut Vm<'_>, name: u32, recording: Option<Arc<Recording>>) {
+    pub fn replace(
+        &mut self,
+        vm: &mut Machine<impl Backend>,
+        name: u32,
+        recording: Option<Arc<Recording>>,
+    ) {
         self.drop_program(vm, name);
-        let list = recording.map(|recording| List {
-            cost: u32::try_from(recording.bytes())
-                .unwrap_or(u32::MAX)
-                .saturating_add(Limits::WORK_PER_CALL),
-            recording,
-            program: OnceCell::new(),
-            calls: Cell::new(0),
-            countdown: Cell::new(if self.config.tier == Tier::Auto {
-                self.config.plain_calls
-            } else {
-                0
-            }),
+        let list = recording.map(|recording| {
+            // A driver may split compiled quads and immediate ones differently, so a list whose
+            // vertices only the driver can compile has to be compiled from its first call.
+            let starts_plain = self.config.tier == Tier::Auto && !recording.has_vertex_materials();
+            List {
+                cost: u32::try_from(recording.bytes())
+                    .unwrap_or(u32::MAX)
+                    .saturating_add(Limits::WORK_PER_CALL),
+                recording,
+                program: OnceCell::new(),
+                calls: Cell::new(0),
+                countdown: Cell::new(if starts_plain { self.config.plain_calls } else { 0 }),
+            }
         });
         self.totals.definitions += u64::from(list.is_some());
         if let Some(old) = self.lists.replace(name, list) {
@@ -164,7 +175,7 @@ impl Table {
         }
     }
 
-    fn drop_program(&mut self, vm: &mut Vm<'_>, name: u32) {
+    fn drop_program(&mut self, vm: &mut Machine<impl Backend>, name: u32) {
         if self.get(name).is_none_or(|list| list.program.get().is_none()) {
             return;
         }
@@ -182,16 +193,16 @@ impl Table {
     }
 
     /// Drops all compiled code and frees its buffers. Lists are compiled again when they are called.
-    pub fn drop_programs(&mut self, vm: &mut Vm<'_>) {
+    pub fn drop_programs(&mut self, vm: &mut Machine<impl Backend>) {
         for name in self.lists.names_in(0..=u32::MAX) {
             self.drop_program(vm, name);
         }
-        self.to_release.clear();
+        self.to_release.drain(..).for_each(|program| vm.release(&program));
         vm.release_all();
     }
 
     /// Does what could not be done while lists were running.
-    pub fn maintain(&mut self, vm: &mut Vm<'_>) {
+    pub fn maintain(&mut self, vm: &mut Machine<impl Backend>) {
         if vm.is_in_primitive() {
             if !self.to_release.is_empty() || !self.to_review.get_mut().is_empty() {
                 self.signal.raise();
@@ -210,7 +221,7 @@ impl Table {
         }
     }
 
-    fn review(&mut self, vm: &mut Vm<'_>, name: u32) {
+    fn review(&mut self, vm: &mut Machine<impl Backend>, name: u32) {
         let Some(list) = self.get(name) else { return };
         let speculate = !list.program.get().is_some_and(|program| program.guards_keep_failing());
         if !speculate {

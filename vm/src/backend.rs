@@ -33,6 +33,10 @@ impl<'a> Draw<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BufferId(pub u32);
 
+/// The backend's name for commands that it has compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BlockId(pub u32);
+
 /// Data for part of a buffer.
 #[derive(Clone, Copy, Debug)]
 pub struct BufferWrite<'a> {
@@ -158,6 +162,21 @@ pub trait Backend {
 
     /// Frees a buffer.
     fn delete_buffer(&mut self, _buffer: BufferId) {}
+
+    /// Compiles whole `glBegin` blocks that set materials between their vertices, which no draw
+    /// can express. On `None`, they arrive as commands each time.
+    fn create_block(
+        &mut self,
+        _commands: &mut dyn Iterator<Item = Command<'_>>,
+    ) -> Option<BlockId> {
+        None
+    }
+
+    /// Runs a block. What it sets may be left with any value.
+    fn run_block(&mut self, _block: BlockId) {}
+
+    /// Frees a block.
+    fn delete_block(&mut self, _block: BlockId) {}
 }
 
 impl Capabilities {

@@ -5,19 +5,19 @@ use std::ops::Range;
 use dlvm_compiler::bytecode::Op;
 use dlvm_compiler::{Command, GlError, Record, Recording, Transform};
 
-use crate::{Program, Vm};
+use crate::{Backend, Machine, Program};
 
 /// Resolves names and chooses tiers, which the VM knows nothing of.
-pub trait Lists {
+pub trait Lists<B: Backend> {
     /// Runs the list with this name, if there is one, from a caller that is `depth` lists deep.
-    fn call(&self, vm: &mut Vm<'_>, name: u32, depth: u32);
+    fn call(&self, vm: &mut Machine<B>, name: u32, depth: u32);
 
     /// Says that the program with this tag should be compiled again without speculation.
     fn guards_keep_failing(&self, tag: u32);
 
     /// Runs `glCallLists`.
     #[inline]
-    fn call_each(&self, vm: &mut Vm<'_>, offsets: &[u32], depth: u32) {
+    fn call_each(&self, vm: &mut Machine<B>, offsets: &[u32], depth: u32) {
         let base = vm.list_base();
         for offset in offsets {
             self.call(vm, base.wrapping_add(*offset), depth);
@@ -38,9 +38,9 @@ pub enum Flow {
 }
 
 /// Runs the records in a range one by one, as a list that is `depth` deep.
-pub fn replay(
-    vm: &mut Vm<'_>,
-    lists: &(impl Lists + ?Sized),
+pub fn replay<B: Backend>(
+    vm: &mut Machine<B>,
+    lists: &impl Lists<B>,
     recording: &Recording,
     range: Range<u32>,
     depth: u32,
@@ -56,9 +56,9 @@ pub fn replay(
 
 /// Runs one record.
 #[inline]
-pub fn replay_record(
-    vm: &mut Vm<'_>,
-    lists: &(impl Lists + ?Sized),
+pub fn replay_record<B: Backend>(
+    vm: &mut Machine<B>,
+    lists: &impl Lists<B>,
     record: &Record<'_>,
     depth: u32,
 ) {
@@ -76,9 +76,9 @@ pub fn replay_record(
 
 /// Runs a program from op `first` on. No `glBegin` may be open, and the machine must be deferring.
 #[inline]
-pub fn interpret(
-    vm: &mut Vm<'_>,
-    lists: &(impl Lists + ?Sized),
+pub fn interpret<B: Backend>(
+    vm: &mut Machine<B>,
+    lists: &impl Lists<B>,
     program: &Program,
     first: usize,
     depth: u32,
@@ -95,9 +95,9 @@ pub fn interpret(
 
 /// Runs one op, which `rest` follows.
 #[inline(always)]
-pub fn step(
-    vm: &mut Vm<'_>,
-    lists: &(impl Lists + ?Sized),
+pub fn step<B: Backend>(
+    vm: &mut Machine<B>,
+    lists: &impl Lists<B>,
     program: &Program,
     op: &Op,
     rest: &[Op],
@@ -134,9 +134,9 @@ pub fn step(
 }
 
 #[inline(never)]
-fn uncommon_step(
-    vm: &mut Vm<'_>,
-    lists: &(impl Lists + ?Sized),
+fn uncommon_step<B: Backend>(
+    vm: &mut Machine<B>,
+    lists: &impl Lists<B>,
     program: &Program,
     op: &Op,
     depth: u32,
@@ -153,6 +153,7 @@ fn uncommon_step(
             }
             None => Some(resume),
         },
+        Op::Replay { at, .. } if program.block(at).is_some_and(|block| vm.run_block(block)) => None,
         Op::CallLists { at, resume } | Op::Replay { at, resume } => {
             replay(vm, lists, recording, at..resume, depth);
             return after_call(vm, lists, program, resume, depth);
@@ -182,7 +183,7 @@ fn uncommon_step(
 }
 
 #[inline(always)]
-fn transform(vm: &mut Vm<'_>, transform: Transform<&[f32; 16]>) {
+fn transform<B: Backend>(vm: &mut Machine<B>, transform: Transform<&[f32; 16]>) {
     if !vm.transform(transform) {
         vm.backend.command(transform.into());
     }
@@ -190,9 +191,9 @@ fn transform(vm: &mut Vm<'_>, transform: Transform<&[f32; 16]>) {
 
 /// Goes on after a call, which may have left a `glBegin` open or run out of budget.
 #[inline(always)]
-pub fn after_call(
-    vm: &mut Vm<'_>,
-    lists: &(impl Lists + ?Sized),
+pub fn after_call<B: Backend>(
+    vm: &mut Machine<B>,
+    lists: &impl Lists<B>,
     program: &Program,
     resume: u32,
     depth: u32,
@@ -205,9 +206,9 @@ pub fn after_call(
 }
 
 #[cold]
-fn finish_plainly(
-    vm: &mut Vm<'_>,
-    lists: &(impl Lists + ?Sized),
+fn finish_plainly<B: Backend>(
+    vm: &mut Machine<B>,
+    lists: &impl Lists<B>,
     program: &Program,
     resume: u32,
     depth: u32,

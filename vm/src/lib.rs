@@ -14,10 +14,10 @@ mod program;
 mod registers;
 mod store;
 
-pub use backend::{Backend, BufferDraw, BufferId, BufferWrite, Capabilities, Draw, Query};
+pub use backend::{Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Draw, Query};
 pub use frustum::{Frustum, Planes, Readiness};
 pub use interpreter::{Flow, Lists, after_call, interpret, replay, replay_record, step};
-pub use machine::{CULLING_INPUTS, Machine, Traffic, Vm};
+pub use machine::{CULLING_INPUTS, Machine, Traffic};
 pub use program::Program;
 pub use registers::Registers;
 

@@ -6,6 +6,7 @@
 
 use dlvm_compiler::Transform;
 
+use crate::Backend;
 use crate::estimate::Estimate;
 
 /// A level whose log grows past this is sent and folded into its estimate.
@@ -126,12 +127,20 @@ impl MatrixStack {
         (self.sent, self.owed_pops) = (self.log.len(), 0);
     }
 
-    /// Gives the transforms that bring the backend's stack up to date.
+    /// Brings the backend's stack up to date.
     #[inline(always)]
-    pub fn send(&mut self, mut send: impl FnMut(Transform<&[f32; 16]>)) {
-        (0..self.owed_pops).for_each(|_| send(Transform::Pop));
+    pub fn send(&mut self, backend: &mut impl Backend) {
+        (0..self.owed_pops).for_each(|_| backend.command(Transform::Pop.into()));
         for transform in &self.log[self.sent..] {
-            send(transform.map(|index| &self.matrices[index as usize]));
+            // Naming the usual ones lets the backend's own dispatch fold away.
+            match *transform {
+                Transform::Translate(offset) => {
+                    backend.command(Transform::Translate(offset).into())
+                }
+                Transform::Rotate(rotation) => backend.command(Transform::Rotate(rotation).into()),
+                Transform::Push => backend.command(Transform::Push.into()),
+                _ => backend.command(transform.map(|index| &self.matrices[index as usize]).into()),
+            }
         }
         self.mark_sent();
     }

@@ -1,6 +1,6 @@
 //! A list compiled for one machine.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,14 +9,17 @@ use dlvm_compiler::ir::{Mesh, Operation, Part};
 use dlvm_compiler::passes::{Options, optimize};
 use dlvm_compiler::{Batch, Layout, Mode, Recording};
 
-use crate::Vm;
+use crate::machine::Block;
 use crate::store::{Allocation, PageKind};
+use crate::{Backend, Machine};
 
-/// Bytecode whose meshes are in a machine's store. Give it back with [`Vm::release`].
+/// Bytecode whose meshes are in a machine's store. Give it back with [`Machine::release`].
 pub struct Program {
     pub(crate) ops: Box<[Op]>,
     pub(crate) recording: Arc<Recording>,
     allocations: Box<[Allocation]>,
+    /// In order of position.
+    blocks: Box<[Block]>,
     /// Most lists never need these, so they are found by optimising the list again.
     details: OnceCell<Box<[MeshDetail]>>,
     options: Options,
@@ -27,7 +30,7 @@ pub struct Program {
 /// What it takes to draw a mesh in another way than from its place in the store.
 pub(crate) struct MeshDetail {
     /// The mesh with room for the attributes that it was last streamed with.
-    pub template: RefCell<Batch>,
+    template: RefCell<Batch>,
     pub pieces: OnceCell<Option<Pieces>>,
     pub mesh: Mesh,
     pub parts: Box<[Part]>,
@@ -57,6 +60,37 @@ impl Program {
         &self.details.get_or_init(|| self.find_details())[mesh as usize]
     }
 
+    pub(crate) fn block(&self, at: u32) -> Option<&Block> {
+        self.blocks
+            .binary_search_by_key(&at, |block| block.at)
+            .ok()
+            .map(|index| &self.blocks[index])
+    }
+
+    /// A mesh's template as it was last made, if it has one.
+    #[inline(always)]
+    pub(crate) fn template(&self, mesh: u32) -> Option<Ref<'_, Batch>> {
+        Some(self.details.get()?.get(mesh as usize)?.template.borrow())
+    }
+
+    /// A mesh's vertices in a layout that may have more attributes.
+    pub(crate) fn template_for(&self, mesh: u32, layout: Layout, mode: Mode) -> Ref<'_, Batch> {
+        let MeshDetail { template, parts, .. } = self.detail(mesh);
+        if template.borrow().layout() != layout {
+            let mut batch = Batch::new(layout);
+            for part in parts {
+                batch.append(
+                    &self.recording.primitive(part.at),
+                    part.elements.clone(),
+                    part.baked,
+                    mode,
+                );
+            }
+            template.replace(batch);
+        }
+        template.borrow()
+    }
+
     #[cold]
     fn find_details(&self) -> Box<[MeshDetail]> {
         let function = optimize(&self.recording, self.options, |_, _| {});
@@ -74,7 +108,7 @@ impl Program {
     }
 }
 
-impl Vm<'_> {
+impl<B: Backend> Machine<B> {
     /// The options that suit the backend.
     pub fn options(&self, speculate: bool) -> Options {
         Options { quads: self.capabilities.quads, speculate }
@@ -107,7 +141,14 @@ impl Vm<'_> {
             allocations.extend(allocation);
             positions.unwrap_or_default()
         });
+        let block = |op: &Op| match *op {
+            Op::Replay { at, resume } if recording.has_vertex_materials() => {
+                self.compile_block(recording, at..resume)
+            }
+            _ => None,
+        };
         let program = Program {
+            blocks: ops.iter().filter_map(block).collect(),
             ops,
             recording: Arc::clone(recording),
             allocations: allocations.into(),
@@ -124,6 +165,7 @@ impl Vm<'_> {
 
     /// Frees a program's meshes. It must not be run again.
     pub fn release(&mut self, program: &Program) {
+        program.blocks.iter().for_each(|block| self.backend.delete_block(block.id));
         let details = program.details.get().into_iter().flatten();
         let pieces = details.filter_map(|detail| Some(&detail.pieces.get()?.as_ref()?.allocation));
         for allocation in program.allocations.iter().chain(pieces) {
@@ -132,7 +174,7 @@ impl Vm<'_> {
         }
     }
 
-    /// Frees all buffers. No program that was compiled before may be run or released again.
+    /// Frees the buffers that are left once every program has been released.
     pub fn release_all(&mut self) {
         self.send_pending();
         self.store.clear(&mut self.backend);

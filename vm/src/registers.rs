@@ -68,16 +68,18 @@ impl Registers {
     pub(crate) fn set_attribute(&mut self, slot: Slot, value: Bits) {
         self.wanted[slot.index()] = value;
         let cancelled = u64::from(slot == Slot::COLOR) << Slot::POPPED_COLOR.index();
-        self.dirty.0[0] = self.dirty.0[0] & !cancelled | 1 << (slot.index() % 64);
+        let dirty = self.dirty.half_mut(0);
+        *dirty = *dirty & !cancelled | 1 << (slot.index() % 64);
     }
 
     /// Defers a change to other state, or cancels the deferred one if this undoes it.
     #[inline(always)]
     pub(crate) fn set_state(&mut self, slot: Slot, value: Bits) {
         let bit = 1 << (slot.index() % 64);
-        let differs = self.sent[slot.index()] != value || self.unknown.0[1] & bit != 0;
+        let differs = self.sent[slot.index()] != value || self.unknown.halves()[1] & bit != 0;
         self.wanted[slot.index()] = value;
-        self.dirty.0[1] = self.dirty.0[1] & !bit | if differs { bit } else { 0 };
+        let dirty = self.dirty.half_mut(1);
+        *dirty = *dirty & !bit | if differs { bit } else { 0 };
     }
 
     #[inline(always)]
@@ -123,10 +125,18 @@ impl Registers {
         self.unknown |= attributes;
     }
 
+    /// Tests a sphere against the frustum, which must be ready, and counts it if it is outside.
+    #[inline(always)]
+    pub(crate) fn culls(&mut self, sphere: [f32; 4]) -> bool {
+        let is_outside = self.frustum.excludes(sphere);
+        self.culled += u64::from(is_outside);
+        is_outside
+    }
+
     /// Extends the pending draw, if nothing has changed and the indices follow on.
     #[inline(always)]
     pub(crate) fn try_extend(&mut self, format: u32, start: u32, end: u32) -> bool {
-        let [low, high] = self.dirty.0;
+        let [low, high] = self.dirty.halves();
         let follows = low & !u64::from(format) | high | u64::from(self.pending_end ^ start) == 0;
         if follows {
             self.pending_end = end;

@@ -90,7 +90,7 @@ impl Page {
 
     fn write(
         &mut self,
-        backend: &mut (impl Backend + ?Sized),
+        backend: &mut impl Backend,
         batch: &Batch,
         first_vertex: usize,
         first_index: usize,
@@ -132,7 +132,7 @@ impl Store {
     /// Stores a batch that is not empty, changing its indices. Fails only if no page is left.
     pub fn insert(
         &mut self,
-        backend: &mut (impl Backend + ?Sized),
+        backend: &mut impl Backend,
         kind: PageKind,
         batch: &mut Batch,
     ) -> Option<Allocation> {
@@ -176,7 +176,7 @@ impl Store {
 
     fn add_page(
         &mut self,
-        backend: &mut (impl Backend + ?Sized),
+        backend: &mut impl Backend,
         kind: PageKind,
         batch: &Batch,
     ) -> Option<()> {
@@ -211,7 +211,7 @@ impl Store {
     }
 
     /// Frees an allocation, and its page if that becomes empty.
-    pub fn remove(&mut self, backend: &mut (impl Backend + ?Sized), allocation: &Allocation) {
+    pub fn remove(&mut self, backend: &mut impl Backend, allocation: &Allocation) {
         let number = page_of(allocation.positions.start);
         let Some(page) = &mut self.pages[number] else { return };
         page.vertices.free_range(allocation.vertices.start.into()..allocation.vertices.end.into());
@@ -226,7 +226,7 @@ impl Store {
         }
     }
 
-    fn remove_page(&mut self, backend: &mut (impl Backend + ?Sized), number: usize) {
+    fn remove_page(&mut self, backend: &mut impl Backend, number: usize) {
         let Some(page) = self.pages[number].take() else { return };
         self.bytes -= page.bytes();
         self.pages_of.entry(page.kind).or_default().retain(|&other| other != number);
@@ -236,15 +236,15 @@ impl Store {
     }
 
     /// Frees every page.
-    pub fn clear(&mut self, backend: &mut (impl Backend + ?Sized)) {
+    pub fn clear(&mut self, backend: &mut impl Backend) {
         (0..self.pages.len()).for_each(|number| self.remove_page(backend, number));
     }
 
     /// Draws ranges of a page's indices, and returns how many calls of the backend that took.
-    #[inline]
+    #[inline(always)]
     pub fn draw(
         &self,
-        backend: &mut (impl Backend + ?Sized),
+        backend: &mut impl Backend,
         page: usize,
         mode: Mode,
         ranges: &[Range<u32>],

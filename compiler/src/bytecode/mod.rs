@@ -122,7 +122,11 @@ pub enum Form {
     Save(Slot),
     Restore(Slot),
     Repeat(u8),
-    /// Only the host can run it.
+    Push,
+    Pop,
+    Translate,
+    Rotate,
+    /// Any other op. Only the host can run it.
     Host,
 }
 
@@ -140,6 +144,10 @@ impl Op {
             Op::Save { slot, .. } => Form::Save(slot),
             Op::Restore { slot } => Form::Restore(slot),
             Op::Repeat { len, .. } => Form::Repeat(len),
+            Op::Push => Form::Push,
+            Op::Pop => Form::Pop,
+            Op::Translate { .. } => Form::Translate,
+            Op::Rotate { .. } => Form::Rotate,
             _ => Form::Host,
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::{Attribute, Layout, Mode, Primitive};
+use super::{Attribute, Field, Layout, Mode, Primitive};
 
 /// Constant attribute values that are written into vertices that lack them.
 ///
@@ -174,19 +174,21 @@ impl Batch {
         }
     }
 
-    /// Appends a batch of the same layout, with `baked` written into its vertices.
-    #[inline]
-    pub fn extend(&mut self, other: &Batch, baked: Baked) {
+    /// Appends a batch of the same layout, with constants written into some of its fields.
+    #[inline(always)]
+    pub fn extend<'a>(
+        &mut self,
+        other: &Batch,
+        constants: impl Iterator<Item = (Option<Field>, &'a [f32; 4])>,
+    ) {
         debug_assert_eq!(self.layout, other.layout);
         let (first, start) = (self.count as u16, self.vertices.len());
         self.count += other.count;
         self.indices.extend(other.indices.iter().map(|index| first + index));
         self.vertices.extend_from_slice(&other.vertices);
-        for (attribute, value) in baked.values() {
-            if let Some(field) = self.layout.field(attribute) {
-                self.vertices[start..]
-                    .chunks_mut(self.stride)
-                    .for_each(|vertex| field.write(vertex, &value));
+        for (field, value) in constants.filter_map(|(field, value)| Some((field?, value))) {
+            for vertex in 0..other.count {
+                field.write(&mut self.vertices[start + vertex * self.stride..], value);
             }
         }
     }

@@ -93,6 +93,12 @@ impl Mode {
         }
     }
 
+    /// Whether this many vertices, which is not 0, leave none over.
+    pub(crate) fn is_whole(self, vertices: usize) -> bool {
+        let elements = self.elements(vertices);
+        elements > 0 && self.span(&(0..elements), vertices).end == vertices
+    }
+
     /// The vertices that a run of elements uses, apart from the first one of a fan or loop.
     #[inline]
     pub(crate) fn span(self, elements: &Range<usize>, vertices: usize) -> Range<usize> {

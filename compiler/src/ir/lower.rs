@@ -2,8 +2,8 @@
 
 use super::{Builder, Function, Mesh, Operation, Part};
 use crate::{
-    Attribute, Baked, Batch, Command, Meaning, Primitive, Quads, Record, Recording, Records, Slots,
-    float_bits,
+    Attribute, Baked, Batch, Command, MaterialRun, Meaning, Primitive, Quads, Record, Recording,
+    Records, Slots, float_bits,
 };
 
 /// Lowers a list without optimising it: each binding goes to the next instruction.
@@ -29,7 +29,9 @@ pub fn lower(recording: &Recording, quads: Quads) -> Function<'_> {
                     continue;
                 }
                 Meaning::Transform(transform) => Operation::Transform(transform.map(|_| at)),
-                Meaning::Select(..) | Meaning::Other => lower_command(command, &mut records),
+                Meaning::Select(..) | Meaning::Other => {
+                    lower_command(command, recording.records_in(at..recording.end()), &mut records)
+                }
             },
         };
         after_draw &= matches!(op, Operation::Transform(_));
@@ -39,12 +41,21 @@ pub fn lower(recording: &Recording, quads: Quads) -> Function<'_> {
     function
 }
 
-fn lower_command(command: Command<'_>, rest: &mut Records<'_>) -> Operation {
+fn lower_command(
+    command: Command<'_>,
+    from_here: Records<'_>,
+    rest: &mut Records<'_>,
+) -> Operation {
     match command {
         Command::CallList { list } if list != 0 => Operation::Call(list),
         Command::CallLists { .. } => Operation::CallLists,
         Command::Begin { .. } => {
-            rest.find(|(_, record)| matches!(record, Record::Command(Command::End {})));
+            match MaterialRun::find(from_here) {
+                Some(run) => while rest.next_position() < run.end && rest.next().is_some() {},
+                None => {
+                    _ = rest.find(|(_, record)| matches!(record, Record::Command(Command::End {})))
+                }
+            }
             Operation::Replay(rest.next_position())
         }
         Command::CallList { .. }

@@ -28,6 +28,7 @@ pub struct Recorder {
     max_words: usize,
     too_large: bool,
     draws: u32,
+    has_vertex_materials: bool,
     block: Block,
 
     /// The argument of the last `glBegin`, valid or not.
@@ -58,6 +59,7 @@ impl Recorder {
             max_words: (max_bytes / 4).min(i32::MAX as usize),
             too_large: false,
             draws: 0,
+            has_vertex_materials: false,
             block: Block::Outside,
             given_mode: 0,
             mode: Mode::Points,
@@ -114,8 +116,8 @@ impl Recorder {
     /// Whether the open primitive could be ended here and begun again with the same result.
     pub fn is_between_elements(&self) -> bool {
         let (mode, count) = (self.mode, self.count);
-        let is_whole = mode.span(&(0..mode.elements(count)), count).end == count;
-        self.block == Block::Gathering && (count == 0 || (mode.is_independent() && is_whole))
+        self.block == Block::Gathering
+            && (count == 0 || (mode.is_independent() && mode.is_whole(count)))
     }
 
     /// Ends the list and makes the recorder ready for the next.
@@ -129,12 +131,18 @@ impl Recorder {
         } else {
             self.words.drain(..).as_slice().into()
         };
-        let draws = take(&mut self.draws);
+        let (draws, has_vertex_materials) =
+            (take(&mut self.draws), take(&mut self.has_vertex_materials));
         let attachments = Some(take(&mut self.attachments)).filter(|all| !all.is_empty());
         if take(&mut self.too_large) {
             return Err(GlError::OutOfMemory);
         }
-        Ok(Recording { words, draws, _attachments: attachments.map(Box::new) })
+        Ok(Recording {
+            words,
+            draws,
+            has_vertex_materials,
+            _attachments: attachments.map(Box::new),
+        })
     }
 
     /// Makes room for `words` more, or gives up on the list.
@@ -267,6 +275,10 @@ impl Recorder {
                 self.rectangle([[x1, y1], [x2, y1], [x2, y2], [x1, y2]]);
             }
             (Command::CallLists { n, type_, lists }, _) => self.call_lists(n, type_, lists),
+            (Command::Materialfv { .. }, Block::Gathering) => {
+                self.has_vertex_materials = true;
+                self.store(command);
+            }
             _ => self.store(command),
         }
     }

@@ -24,6 +24,7 @@ pub type Attachment = Box<dyn Any + Send + Sync>;
 pub struct Recording {
     pub(super) words: Box<[u32]>,
     pub(super) draws: u32,
+    pub(super) has_vertex_materials: bool,
     // Boxed because few lists have any, and there can be millions of lists.
     #[allow(clippy::box_collection)]
     pub(super) _attachments: Option<Box<Vec<Attachment>>>,
@@ -125,6 +126,11 @@ impl Recording {
         self.draws
     }
 
+    /// Whether the recorder saw a material set inside `glBegin`/`glEnd`.
+    pub fn has_vertex_materials(&self) -> bool {
+        self.has_vertex_materials
+    }
+
     /// All records.
     #[inline]
     pub fn records(&self) -> Records<'_> {
@@ -178,7 +184,7 @@ impl<'a> FromIterator<Record<'a>> for Recording {
                 Record::Primitive(_) | Record::Command(Command::Begin { .. })
             ));
         }
-        Recording { words: words.into(), draws, _attachments: None }
+        Recording { words: words.into(), draws, has_vertex_materials: false, _attachments: None }
     }
 }
 

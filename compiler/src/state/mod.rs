@@ -21,16 +21,12 @@ pub const fn float_bits([x, y, z, w]: [f32; 4]) -> Bits {
 
 /// A set of pieces of tracked state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[repr(C)]
-pub struct Slots(
-    /// The bits for slots 0..64 and 64..128.
-    #[doc(hidden)]
-    pub [u64; 2],
-);
+#[repr(transparent)]
+pub struct Slots(u128);
 
 impl Slots {
     /// Nothing.
-    pub const NONE: Slots = Slots([0; 2]);
+    pub const NONE: Slots = Slots(0);
     /// Everything that has a value.
     pub const ALL: Slots = Slots::from_bits(!Slots::HAZARDS.bits());
     /// The current vertex attributes.
@@ -70,7 +66,7 @@ impl Slots {
     /// The writes that switch optimisations off for good.
     pub const HAZARDS: Slots = Slots::span(Slot::COUNTS_PRIMITIVES, Slot::USES_PROGRAMS);
     /// The slots whose changes can be deferred and dropped.
-    pub const DEFERRED: Slots = Slots([u32::MAX as u64 - 1, u64::MAX]);
+    pub const DEFERRED: Slots = Slots((u32::MAX as u128 - 1) | u128::MAX << 64);
 
     /// The set of these slots.
     #[inline(always)]
@@ -91,13 +87,13 @@ impl Slots {
     /// The set in which bit `n` stands for the slot with index `n`.
     #[inline(always)]
     pub const fn from_bits(bits: u128) -> Slots {
-        Slots([bits as u64, (bits >> 64) as u64])
+        Slots(bits)
     }
 
     /// The inverse of [`Slots::from_bits`].
     #[inline(always)]
     pub const fn bits(self) -> u128 {
-        self.0[0] as u128 | (self.0[1] as u128) << 64
+        self.0
     }
 
     /// This set and one more slot.
@@ -106,24 +102,37 @@ impl Slots {
         Slots::from_bits(self.bits() | 1 << slot.index())
     }
 
+    /// The bits for slots 0..64 and 64..128.
+    #[inline(always)]
+    pub const fn halves(self) -> [u64; 2] {
+        [self.0 as u64, (self.0 >> 64) as u64]
+    }
+
+    /// One of the [halves](Slots::halves), for changing.
+    #[inline(always)]
+    pub fn half_mut(&mut self, half: usize) -> &mut u64 {
+        let halves: &mut [u64; 2] = bytemuck::cast_mut(&mut self.0);
+        &mut halves[half ^ usize::from(cfg!(target_endian = "big"))]
+    }
+
     /// Adds a slot, or takes it out, touching only the half that holds it.
     #[inline(always)]
     pub fn assign(&mut self, slot: Slot, present: bool) {
-        let (half, bit) = (&mut self.0[slot.index() / 64], slot.index() % 64);
+        let (half, bit) = (self.half_mut(slot.index() / 64), slot.index() % 64);
         *half = *half & !(1 << bit) | u64::from(present) << bit;
     }
 
     /// Whether the slot is in the set.
     #[inline(always)]
     pub const fn contains(self, slot: Slot) -> bool {
-        let half = if slot.index() < 64 { self.0[0] } else { self.0[1] };
+        let half = if slot.index() < 64 { self.halves()[0] } else { self.halves()[1] };
         half >> (slot.index() % 64) & 1 != 0
     }
 
     /// Whether the set has no slot.
     #[inline(always)]
     pub const fn is_empty(self) -> bool {
-        self.0[0] | self.0[1] == 0
+        self.0 == 0
     }
 
     /// Whether the sets share a slot.
@@ -146,8 +155,8 @@ macro_rules! set_operators {
             type Output = Slots;
             #[inline(always)]
             fn $method(self, other: Slots) -> Slots {
-                let combine = |$a: u64, $b: u64| $result;
-                Slots([combine(self.0[0], other.0[0]), combine(self.0[1], other.0[1])])
+                let ($a, $b) = (self.0, other.0);
+                Slots($result)
             }
         }
         impl $assign_trait for Slots {
@@ -174,13 +183,9 @@ impl Iterator for SlotIter {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Slot> {
-        let (half, first) = match &mut self.0.0 {
-            [0, 0] => return None,
-            [0, high] => (high, 64),
-            [low, _] => (low, 0),
-        };
-        let slot = Slot::at(first + half.trailing_zeros());
-        *half &= *half - 1;
+        let bits = &mut self.0.0;
+        let slot = (*bits != 0).then(|| Slot::at(bits.trailing_zeros()))?;
+        *bits &= *bits - 1;
         Some(slot)
     }
 }

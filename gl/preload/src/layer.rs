@@ -1,11 +1,10 @@
 //! dlvm's state for one of the program's contexts, and for its share group.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use dlvm::gl::GL_COMPILE;
 use dlvm::{Command, Context, Effects, GlError, ShareGroup, Slots};
-use dlvm_gl::{ClientArrays, GlBackend, HiddenBuffers};
+use dlvm_gl::{ClientArrays, GlBackend, HiddenObjects};
 use hashbrown::HashMap;
 
 use crate::report::{self, ContextReport, GroupReport, Moment};
@@ -18,32 +17,21 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 #[derive(Default)]
 pub struct Group {
     lists: ShareGroup,
-    pub buffers: Arc<HiddenBuffers>,
-    /// Driver lists that nothing refers to, until a context is current to delete them.
-    dead_driver_lists: Arc<Graveyard>,
+    pub hidden: Arc<HiddenObjects>,
     /// The driver lists that carry the debug labels of the program's lists.
     pub labels: Mutex<HashMap<u32, DriverList>>,
     pub report: GroupReport,
 }
 
-#[derive(Default)]
-struct Graveyard {
-    names: Mutex<Vec<u32>>,
-    is_occupied: AtomicBool,
-}
-
 /// One of the driver's own lists. The program never sees their names.
 pub struct DriverList {
     pub name: u32,
-    graveyard: Weak<Graveyard>,
+    hidden: Arc<HiddenObjects>,
 }
 
 impl Drop for DriverList {
     fn drop(&mut self) {
-        if let Some(graveyard) = self.graveyard.upgrade() {
-            lock(&graveyard.names).push(self.name);
-            graveyard.is_occupied.store(true, Ordering::Release);
-        }
+        self.hidden.orphan_list(self.name);
     }
 }
 
@@ -54,7 +42,7 @@ pub struct Layer {
     is_fragment_open: bool,
     /// The program's arrays, as of its last call that might have changed them.
     pub arrays: Option<Option<ClientArrays>>,
-    seen_buffer_changes: u64,
+    seen_changes: u64,
     seen_surrenders: u64,
     pub report: ContextReport,
 }
@@ -68,7 +56,7 @@ impl Layer {
     pub fn new(group: &Arc<Group>) -> Option<Box<Layer>> {
         let load = &mut |name: &_| real::find(name).map_or(std::ptr::null(), <*mut _>::cast_const);
         // SAFETY: a layer is used only while its context is current, and is abandoned before it is dropped.
-        let mut backend = unsafe { GlBackend::new(load, Arc::clone(&group.buffers)) }
+        let mut backend = unsafe { GlBackend::new(load, Arc::clone(&group.hidden)) }
             .inspect_err(report::passed_through)
             .ok()?;
         backend.shaders_count_primitives = crate::hooks::shaders::may_count_primitives;
@@ -77,8 +65,8 @@ impl Layer {
             group: Arc::clone(group),
             is_fragment_open: false,
             arrays: None,
-            seen_buffer_changes: 0,
-            seen_surrenders: group.buffers.surrenders(),
+            seen_changes: 0,
+            seen_surrenders: group.hidden.surrenders(),
             report: ContextReport::new(&group.report),
         }))
     }
@@ -126,7 +114,7 @@ impl Layer {
     }
 
     pub fn own_driver_list(&self, name: u32) -> DriverList {
-        DriverList { name, graveyard: Arc::downgrade(&self.group.dead_driver_lists) }
+        DriverList { name, hidden: Arc::clone(&self.group.hidden) }
     }
 
     /// Records a call of a driver list that holds a call of `function`.
@@ -167,27 +155,19 @@ impl Layer {
 
     /// Deletes what the share group no longer needs, and gives up buffers whose names were taken.
     pub fn tidy(&mut self) {
-        let (changes, graveyard) = (self.group.buffers.changes(), &self.group.dead_driver_lists);
-        let is_tidy =
-            changes == self.seen_buffer_changes && !graveyard.is_occupied.load(Ordering::Acquire);
-        if is_tidy || self.context().is_in_primitive() {
+        let changes = self.group.hidden.changes();
+        if changes == self.seen_changes || self.context().is_in_primitive() {
             return;
         }
-        self.seen_buffer_changes = changes;
-        self.group.dead_driver_lists.is_occupied.store(false, Ordering::SeqCst);
-        let surrenders = self.group.buffers.surrenders();
+        self.seen_changes = changes;
+        let surrenders = self.group.hidden.surrenders();
         if std::mem::replace(&mut self.seen_surrenders, surrenders) != surrenders {
             self.context.release_buffers();
             self.context.backend_mut().release_stream();
         }
         let gl = self.context.backend().functions();
         // SAFETY: the context is current, outside `glBegin`/`glEnd`.
-        unsafe {
-            self.group.buffers.delete_orphans(gl);
-            lock(&self.group.dead_driver_lists.names)
-                .drain(..)
-                .for_each(|name| (gl.DeleteLists)(name, 1));
-        }
+        unsafe { self.group.hidden.delete_orphans(gl) };
     }
 }
 

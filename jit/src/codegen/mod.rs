@@ -10,7 +10,7 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{
-    AbiParam, Block, FuncRef, Function, InstBuilder, JumpTableData, MemFlagsData, Signature, Type,
+    AbiParam, Block, Function, InstBuilder, JumpTableData, MemFlagsData, SigRef, Signature, Type,
     Value,
 };
 use cranelift_codegen::isa::TargetFrontendConfig;
@@ -19,7 +19,8 @@ use dlvm_compiler::bytecode::Form;
 use dlvm_vm::Flow;
 
 use crate::Shape;
-use crate::abi::{NameSlot, Service, op};
+use crate::abi::{Frame, NameSlot, op};
+use crate::services::Service;
 
 fn signature(config: TargetFrontendConfig, returns: &[Type]) -> Signature {
     Signature {
@@ -29,13 +30,9 @@ fn signature(config: TargetFrontendConfig, returns: &[Type]) -> Signature {
     }
 }
 
-pub(crate) fn service_signature(config: TargetFrontendConfig) -> Signature {
-    signature(config, &[I32])
-}
-
 struct Generator<'a> {
     b: FunctionBuilder<'a>,
-    services: &'a [FuncRef],
+    service_signature: SigRef,
     registers: Value,
     frame: Value,
     slot: Value,
@@ -54,7 +51,6 @@ pub(crate) fn generate(
     function: &mut Function,
     context: &mut FunctionBuilderContext,
     config: TargetFrontendConfig,
-    services: &[FuncRef],
     shape: &Shape,
 ) {
     function.signature = signature(config, &[]);
@@ -62,10 +58,11 @@ pub(crate) fn generate(
     let (entry, exit, cursor) = (b.create_block(), b.create_block(), b.declare_var(I64));
     b.append_block_params_for_function_params(entry);
     b.switch_to_block(entry);
+    let service_signature = b.import_signature(signature(config, &[I32]));
     let [registers, frame, slot, depth] = std::array::from_fn(|index| b.block_params(entry)[index]);
     let mut generator = Generator {
         b,
-        services,
+        service_signature,
         registers,
         frame,
         slot,
@@ -80,9 +77,14 @@ pub(crate) fn generate(
     match shape {
         Shape::Regular(forms) => {
             let draws = forms.iter().filter(|form| **form == Form::Draw).count();
-            let calls_out =
-                forms.iter().any(|form| matches!(form, Form::Call | Form::Host | Form::Repeat(_)));
-            generator.bails_out = draws <= 1 && !calls_out;
+            let is_inline = |form: &Form| {
+                use Form::*;
+                matches!(
+                    form,
+                    SetAttribute(_) | Set(_) | Draw | Cull | Guard | Save(_) | Restore(_)
+                )
+            };
+            generator.bails_out = draws <= 1 && forms.iter().all(is_inline);
             generator.sequence(forms);
             generator.b.ins().jump(exit, &[]);
         }
@@ -136,12 +138,18 @@ impl Generator<'_> {
             Form::Guard => self.guard(),
             Form::Save(slot) => self.save(slot),
             Form::Restore(slot) => self.restore(slot),
-            _ => {
-                let next = self.b.create_block();
-                self.hand_over(Service::Step, next, next);
-                self.b.switch_to_block(next);
-            }
+            Form::Push => self.on_host(Service::Push),
+            Form::Pop => self.on_host(Service::Pop),
+            Form::Translate => self.on_host(Service::Translate),
+            Form::Rotate => self.on_host(Service::Rotate),
+            _ => self.on_host(Service::Step),
         }
+    }
+
+    fn on_host(&mut self, service: Service) {
+        let next = self.b.create_block();
+        self.hand_over(service, next, next);
+        self.b.switch_to_block(next);
     }
 
     fn repeat(&mut self, body: &[Form]) {
@@ -256,12 +264,12 @@ impl Generator<'_> {
 
     /// Generates an op's fast path, which may leave for the block that it is given, and has the
     /// host run the op from there.
-    fn with_fallback(&mut self, fast: impl FnOnce(&mut Self, Block)) {
+    fn with_fallback(&mut self, service: Service, fast: impl FnOnce(&mut Self, Block)) {
         let (slow, next) = (self.cold_block(), self.b.create_block());
         fast(self, slow);
         self.b.ins().jump(next, &[]);
         self.b.switch_to_block(slow);
-        self.hand_over(Service::Step, next, next);
+        self.hand_over(service, next, next);
         self.b.switch_to_block(next);
     }
 
@@ -269,9 +277,11 @@ impl Generator<'_> {
     fn hand_over(&mut self, service: Service, next: Block, skip: Block) {
         let service = if self.bails_out { Service::Finish } else { service };
         let args = [self.frame, self.slot, self.op_address(), self.depth];
-        let call = self.b.ins().call(self.services[service as usize], &args);
+        let services = self.load(I64, self.frame, offset_of!(Frame, services));
+        let function = self.load(I64, services, service as usize * size_of::<usize>());
+        let call = self.b.ins().call_indirect(self.service_signature, function, &args);
         let flow = self.b.inst_results(call)[0];
-        if !matches!(service, Service::Step) {
+        if matches!(service, Service::Finish | Service::AfterCall) {
             self.b.ins().return_(&[]);
             return;
         }

@@ -10,7 +10,8 @@ use dlvm_compiler::{Bits, Slot, Slots};
 use dlvm_vm::{CULLING_INPUTS, MAX_NESTING, Planes, Readiness, Registers};
 
 use super::Generator;
-use crate::abi::{Frame, NameSlot, Service, op};
+use crate::abi::{Frame, NameSlot, op};
+use crate::services::Service;
 
 const DIRTY: usize = offset_of!(Registers, dirty);
 const UNKNOWN: usize = offset_of!(Registers, unknown);
@@ -138,7 +139,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn save(&mut self, slot: Slot) {
-        self.with_fallback(|this, slow| {
+        self.with_fallback(Service::Step, |this, slow| {
             let (half, bit) = half_and_bit(slot);
             let (unknown, dirty) =
                 (this.register(I64, UNKNOWN + half), this.register(I64, DIRTY + half));
@@ -160,7 +161,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn guard(&mut self) {
-        self.with_fallback(|this, slow| {
+        self.with_fallback(Service::Step, |this, slow| {
             let matrix = (op::MATRIX_ROOM, offset_of!(Registers, matrix_room));
             for (field, register) in [matrix, (op::ATTRIB_ROOM, offset_of!(Registers, attrib_room))]
             {
@@ -174,7 +175,7 @@ impl Generator<'_> {
 
     pub(super) fn draw(&mut self) {
         const PENDING_END: usize = offset_of!(Registers, pending_end);
-        self.with_fallback(|this, slow| {
+        self.with_fallback(Service::Draw, |this, slow| {
             let (start, pending_end) =
                 (this.field(I32, op::START), this.register(I32, PENDING_END));
             let has_gap = this.b.ins().icmp(IntCC::NotEqual, start, pending_end);
@@ -258,7 +259,7 @@ impl Generator<'_> {
     pub(super) fn call(&mut self) {
         const WORK: usize = offset_of!(Registers, work);
         let interrupted = self.cold_block();
-        self.with_fallback(|this, slow| {
+        self.with_fallback(Service::Step, |this, slow| {
             let name = this.field(I32, op::NAME);
             let name = this.b.ins().uextend(I64, name);
             let count = this.load(I64, this.frame, offset_of!(Frame, slot_count));

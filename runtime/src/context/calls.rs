@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dlvm_compiler::gl::GL_UNSIGNED_INT;
 use dlvm_compiler::names::decode_names;
 use dlvm_compiler::{Command, GlError};
-use dlvm_vm::{Backend, Lists, Vm};
+use dlvm_vm::{Backend, Lists, Machine};
 
 use super::Context;
 use crate::LimitExceeded;
@@ -32,7 +32,7 @@ impl<B: Backend> Context<B> {
     #[inline(always)]
     pub(super) fn run_list(&mut self, name: u32) {
         if name == 0 {
-            return self.vm().raise(GlError::InvalidValue);
+            return self.machine.raise(GlError::InvalidValue);
         }
         self.at_top_level(|table, vm| table.call(vm, name, 0));
     }
@@ -42,13 +42,13 @@ impl<B: Backend> Context<B> {
         offsets.clear();
         match decode_names(n, type_, lists, &mut offsets) {
             Ok(()) => self.at_top_level(|table, vm| table.call_each(vm, &offsets, 0)),
-            Err(error) => self.vm().raise(error),
+            Err(error) => self.machine.raise(error),
         }
         self.offsets = offsets;
     }
 
     #[inline(always)]
-    fn at_top_level(&mut self, run: impl FnOnce(&Table, &mut Vm<'_>)) {
+    fn at_top_level(&mut self, run: impl FnOnce(&Table, &mut Machine<B>)) {
         if self.table.signal.is_raised() {
             self.maintain();
         }

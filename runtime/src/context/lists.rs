@@ -88,7 +88,7 @@ impl<B: Backend> Context<B> {
             GL_LIST_MODE => Some(self.open.map_or(0, mode)),
             GL_LIST_BASE => {
                 self.catch_up();
-                Some(self.vm().list_base())
+                Some(self.machine.list_base())
             }
             GL_MAX_LIST_NESTING => Some(MAX_NESTING),
             _ => None,

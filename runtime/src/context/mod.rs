@@ -6,7 +6,7 @@ mod recording;
 
 use dlvm_compiler::passes::Options;
 use dlvm_compiler::{Attribute, Command, GlError, Recorder, Slots, float_bits};
-use dlvm_vm::{Backend, Machine, Vm};
+use dlvm_vm::{Backend, Machine};
 
 use self::recording::OpenList;
 use crate::table::Table;
@@ -55,11 +55,6 @@ impl<B: Backend> Context<B> {
         }
     }
 
-    #[inline(always)]
-    fn vm(&mut self) -> &mut Vm<'_> {
-        &mut self.machine
-    }
-
     /// Records a command or runs it, as GL would. One whose slices are shorter than its other
     /// arguments say raises `GL_INVALID_VALUE`.
     #[inline(always)]
@@ -89,7 +84,7 @@ impl<B: Backend> Context<B> {
         match *command {
             Command::CallList { list } => self.run_list(list),
             Command::CallLists { n, type_, lists } => self.run_lists(n, type_, lists),
-            _ => return self.vm().intercept(command),
+            _ => return self.machine.intercept(command),
         }
         true
     }
@@ -112,7 +107,7 @@ impl<B: Backend> Context<B> {
     #[inline]
     pub fn flush_for(&mut self, state: Slots) {
         self.catch_up();
-        self.vm().flush(state);
+        self.machine.flush(state);
     }
 
     /// Says that the host is about to change `state` without going through [`Context::issue`].
@@ -120,7 +115,7 @@ impl<B: Backend> Context<B> {
     #[inline]
     pub fn invalidate(&mut self, state: Slots) {
         self.flush_for(state);
-        self.vm().forget(state);
+        self.machine.forget(state);
     }
 
     /// Whether [`Context::flush`] might have anything to do.
@@ -138,12 +133,12 @@ impl<B: Backend> Context<B> {
     /// Raises an error of a command that is never recorded, in its place among the others.
     pub fn raise(&mut self, error: GlError) {
         self.catch_up();
-        self.vm().raise(error);
+        self.machine.raise(error);
     }
 
     fn exceed(&mut self, limit: LimitExceeded) {
         self.exceeded = Some(limit);
-        self.vm().raise(GlError::OutOfMemory);
+        self.machine.raise(GlError::OutOfMemory);
     }
 
     /// The cause of the last `GL_OUT_OF_MEMORY` that a limit raised, once.
@@ -194,8 +189,7 @@ impl<B: Backend> Context<B> {
 
     /// The optimiser's options for this context's backend.
     pub fn optimizer_options(&self) -> Options {
-        let vm: &Vm<'_> = &self.machine;
-        vm.options(true)
+        self.machine.options(true)
     }
 
     /// A summary of a list at one stage of the pipeline. [`dump`](crate::dump()) has more options.
@@ -210,7 +204,7 @@ impl<B: Backend> Drop for Context<B> {
     fn drop(&mut self) {
         self.group.leave(&self.table.signal);
         if !std::thread::panicking() {
-            self.vm().release_all();
+            self.table.drop_programs(&mut self.machine);
         }
     }
 }

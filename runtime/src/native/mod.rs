@@ -18,7 +18,7 @@ mod without_jit {
     use std::sync::Arc;
 
     use dlvm_compiler::NameMap;
-    use dlvm_vm::{Lists, Vm};
+    use dlvm_vm::{Backend, Lists, Machine};
 
     use crate::group::Signal;
     use crate::table::List;
@@ -32,7 +32,13 @@ mod without_jit {
             Native
         }
         #[inline(always)]
-        pub fn call(&self, _: &mut Vm<'_>, _: &dyn Lists, _: u32, _: u32) -> bool {
+        pub fn call<B: Backend>(
+            &self,
+            _: &mut Machine<B>,
+            _: &impl Lists<B>,
+            _: u32,
+            _: u32,
+        ) -> bool {
             false
         }
         pub fn calls(&self, _: u32) -> Option<u64> {

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use dlvm_compiler::NameMap;
 use dlvm_jit::{Code, Module, NativeLists, Shape};
-use dlvm_vm::{Lists, Vm};
+use dlvm_vm::{Backend, Lists, Machine};
 use hashbrown::{DefaultHashBuilder, HashMap};
 
 use super::job::{CompileJob, Outcome};
@@ -85,7 +85,13 @@ impl Native {
     }
 
     #[inline(always)]
-    pub fn call(&self, vm: &mut Vm<'_>, lists: &dyn Lists, name: u32, depth: u32) -> bool {
+    pub fn call<B: Backend>(
+        &self,
+        vm: &mut Machine<B>,
+        lists: &impl Lists<B>,
+        name: u32,
+        depth: u32,
+    ) -> bool {
         self.lists.call(vm, lists, name, depth)
     }
 

@@ -3,10 +3,11 @@
 use dlvm_compiler::gl::GL_PATCHES;
 use dlvm_compiler::{Attribute, Bits, Command, Effects, Meaning, Slot, Slots};
 
-use super::Vm;
+use super::Machine;
+use crate::Backend;
 use crate::registers::IN_PRIMITIVE;
 
-impl Vm<'_> {
+impl<B: Backend> Machine<B> {
     /// Runs a command other than a list call.
     #[inline]
     pub fn issue(&mut self, command: Command<'_>) {
@@ -15,7 +16,7 @@ impl Vm<'_> {
         }
     }
 
-    /// Does all that [`Vm::issue`] does, short of sending the command itself. If it returns false,
+    /// Does all that [`Machine::issue`] does, short of sending the command itself. If it returns false,
     /// the caller must now give the command to the backend.
     ///
     /// It is always inlined, so that a caller with a fixed command keeps only the arm for it.

@@ -2,7 +2,8 @@
 
 use dlvm_compiler::{Slot, Slots};
 
-use super::Vm;
+use super::Machine;
+use crate::Backend;
 use crate::frustum::{Frustum, Readiness};
 
 /// The slots that decide whether culling is safe. The frustum is not used while one is dirty.
@@ -11,10 +12,10 @@ pub const CULLING_INPUTS: Slots =
         .with(Slot::POLYGON_SMOOTH)
         .with(Slot::PROGRAM);
 
-/// A mesh with this many indices is always worth computing a frustum for.
-const LARGE_INDICES: u32 = 3000;
-const MAX_CREDIT: u64 = 64;
+/// Credit is counted in frustums. A culled draw earns a few, and one for each so many indices.
 const CREDIT_PER_CULL: u64 = 4;
+const INDICES_PER_CREDIT: u64 = 32;
+const MAX_CREDIT: u64 = 512;
 /// Without credit, one request in this many is still served. A prime avoids locking on to a frame.
 const SAMPLING_PERIOD: u32 = 61;
 
@@ -41,32 +42,32 @@ impl CullingCredit {
     }
 }
 
-impl Vm<'_> {
+impl<B: Backend> Machine<B> {
     /// Whether to drop the draw of a mesh in this sphere, whose index count `indices` gives.
     #[inline(always)]
     pub(crate) fn culls(&mut self, sphere: [f32; 4], indices: impl FnOnce() -> u32) -> bool {
-        if self.registers.frustum.readiness == Readiness::Stale {
-            self.prepare_frustum(indices());
-        }
-        let registers = &mut self.registers;
-        let is_culled = registers.frustum.readiness == Readiness::Ready
-            && !registers.dirty.intersects(CULLING_INPUTS)
-            && registers.frustum.excludes(sphere);
-        registers.culled += u64::from(is_culled);
-        is_culled
-    }
-
-    #[inline]
-    fn prepare_frustum(&mut self, indices: u32) {
         let is_settled = !self.registers.dirty.intersects(CULLING_INPUTS);
-        if is_settled && (indices >= LARGE_INDICES || self.culling.spend(self.registers.culled)) {
-            self.registers.frustum = self
-                .find_frustum()
-                .unwrap_or(Frustum { readiness: Readiness::Off, ..Frustum::default() });
+        match self.registers.frustum.readiness {
+            Readiness::Ready => is_settled && self.registers.culls(sphere),
+            Readiness::Stale if is_settled && self.culling.spend(self.registers.culled) => {
+                self.culls_with_new_frustum(sphere, indices())
+            }
+            _ => false,
         }
     }
 
     #[inline(never)]
+    fn culls_with_new_frustum(&mut self, sphere: [f32; 4], indices: u32) -> bool {
+        let off = Frustum { readiness: Readiness::Off, ..Frustum::default() };
+        self.registers.frustum = self.find_frustum().unwrap_or(off);
+        let is_culled =
+            self.registers.frustum.readiness == Readiness::Ready && self.registers.culls(sphere);
+        if is_culled {
+            self.culling.credit += u64::from(indices) / INDICES_PER_CREDIT;
+        }
+        is_culled
+    }
+
     fn find_frustum(&mut self) -> Option<Frustum> {
         let could_show =
             self.lasting_hazards.intersects(Slots::COUNTS_PRIMITIVES | Slots::MOVES_VERTICES);

@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use dlvm_compiler::{
-    Baked, Batch, Command, GlError, Layout, Mode, Primitive, Quads, Slot, Slots, float_bits,
+    Attribute, Baked, Batch, Command, GlError, Layout, Mode, Primitive, Quads, Slot, Slots,
+    float_bits,
 };
 
-use super::Vm;
-use super::pending::Source;
+use super::Machine;
+use super::pending::{Overlay, Source};
+use crate::Backend;
 use crate::program::{MeshDetail, Pieces, Program};
 use crate::store::page_of;
 
@@ -21,8 +23,9 @@ fn used_by(layout: Layout) -> Slots {
     Slots::ALL - layout.slots().with(Slot::POPPED_COLOR)
 }
 
-impl Vm<'_> {
+impl<B: Backend> Machine<B> {
     /// Draws a mesh that does not simply extend the pending draw.
+    #[inline(never)]
     pub(crate) fn draw_mesh(
         &mut self,
         program: &Program,
@@ -32,45 +35,56 @@ impl Vm<'_> {
     ) {
         let used = Slots::ALL - Slots::from_bits(format.into());
         let dirty = self.registers.dirty & used;
-        if dirty.is_empty() && self.is_pending_page(positions.start) {
-            return self.add_open_range(positions);
-        }
-        let is_small = positions.end - positions.start <= STREAMED_INDICES;
-        if is_small
-            && self.pending.source != Source::Nothing
-            && self.try_streaming(program, dirty, positions.start, mesh)
-        {
-            return;
+        if !dirty.contains(Slot::MODELVIEW) && self.pending.source != Source::Nothing {
+            if dirty.is_empty() && self.is_pending_page(positions.start) {
+                return self.add_open_range(positions);
+            }
+            let is_small = positions.end - positions.start <= STREAMED_INDICES;
+            if is_small && self.try_streaming(program, dirty, page_of(positions.start), mesh) {
+                return;
+            }
         }
         self.send_state(used);
-        let (page, hazards) = (page_of(positions.start), self.hazards());
-        let kind = self.store.kind(page);
-        match kind.mode.filter(|&mode| !hazards.forbid_merging(mode)) {
-            Some(_) if self.is_pending_page(positions.start) => self.add_open_range(positions),
-            Some(mode) => {
-                self.start_pending(
-                    Source::Page(page),
-                    mode,
-                    kind.layout,
-                    kind.has_flat_color && hazards.rounds_baked_colors,
-                );
-                self.add_open_range(positions);
-            }
-            None => self.draw_pieces(program, mesh),
+        if !self.is_pending_page(positions.start) {
+            let (page, hazards) = (page_of(positions.start), self.hazards());
+            let kind = self.store.kind(page);
+            let Some(mode) = kind.mode.filter(|&mode| !hazards.forbid_merging(mode)) else {
+                return self.draw_pieces(program, mesh);
+            };
+            let needs_flat = self.needs_flat(kind.has_flat_color);
+            self.start_pending(Source::Page(page), mode, kind.layout, needs_flat);
         }
+        self.add_open_range(positions);
     }
 
     /// Copies a mesh into the stream, if only its colour or normal keeps it from joining a draw.
-    #[inline(always)]
-    fn try_streaming(&mut self, program: &Program, dirty: Slots, position: u32, mesh: u32) -> bool {
-        if !(dirty - BAKEABLE).is_empty() && !self.registers.changed(dirty - BAKEABLE).is_empty() {
+    #[inline(never)]
+    fn try_streaming(&mut self, program: &Program, dirty: Slots, page: usize, mesh: u32) -> bool {
+        if let Some(overlay) = &self.pending.overlay
+            && (self.pending.source, overlay.page) == (Source::Stream, page)
+            && (dirty - overlay.slots).is_empty()
+            && let Some(template) = program.template(mesh)
+            && template.layout() == self.pending.stream.layout()
+            && self.pending.stream.has_room(template.count())
+        {
+            let values = [Slot::NORMAL, Slot::COLOR]
+                .map(|slot| bytemuck::cast_ref(&self.registers.wanted[slot.index()]));
+            self.pending.stream.extend(&template, overlay.fields.into_iter().zip(values));
+            return true;
+        }
+        self.start_streaming(program, dirty, page, mesh)
+    }
+
+    #[inline(never)]
+    fn start_streaming(&mut self, program: &Program, dirty: Slots, page: usize, mesh: u32) -> bool {
+        if !self.registers.changed(dirty - BAKEABLE).is_empty() {
             return false;
         }
-        let kind = self.store.kind(page_of(position));
+        let kind = self.store.kind(page);
         let Some(mode) = kind.mode else { return false };
         let is_streaming = self.pending.source == Source::Stream && self.pending.mode == mode;
         if !is_streaming
-            && (self.pending.source != Source::Page(page_of(position))
+            && (self.pending.source != Source::Page(page)
                 || self.registers.changed(dirty).is_empty())
         {
             return false;
@@ -79,27 +93,21 @@ impl Vm<'_> {
         if baked == Baked::default() || self.hazards().forbid_merging(mode) {
             return false;
         }
-        let layout = baked.widen(kind.layout);
-        let detail = program.detail(mesh);
-        let mut template = detail.template.borrow_mut();
-        if template.layout() != layout {
-            template.reset(layout);
-            for part in &detail.parts {
-                template.append(
-                    &program.recording.primitive(part.at),
-                    part.elements.clone(),
-                    part.baked,
-                    mode,
-                );
-            }
-        }
+        // Room for any alpha lets later colours in without another look.
+        let layout = Baked { color: baked.color.map(|_| [0.0; 4]), ..baked }.widen(kind.layout);
+        let template = program.template_for(mesh, layout, mode);
         self.open_stream(
             mode,
             layout,
             kind.has_flat_color || baked.color.is_some(),
             template.count(),
         );
-        self.pending.stream.extend(&template, baked);
+        let slots = layout.slots() - kind.layout.slots();
+        let fields = [Attribute::NORMAL, Attribute::COLOR]
+            .map(|a| layout.field(a).filter(|_| slots.contains(a.slot())));
+        let values = [baked.normal, baked.color].map(Option::unwrap_or_default);
+        self.pending.stream.extend(&template, fields.into_iter().zip(&values));
+        self.pending.overlay = Some(Overlay { page, slots, fields });
         true
     }
 
@@ -120,17 +128,19 @@ impl Vm<'_> {
     /// Makes the pending draw a stream of this kind with room for `vertices`.
     #[inline(always)]
     fn open_stream(&mut self, mode: Mode, layout: Layout, has_flat_color: bool, vertices: usize) {
-        let needs_flat = has_flat_color && self.hazards().rounds_baked_colors;
+        let needs_flat = self.needs_flat(has_flat_color);
         let pending = &self.pending;
         let is_open = pending.source == Source::Stream
             && (pending.mode, pending.needs_flat) == (mode, needs_flat);
         if !(is_open && pending.stream.layout() == layout && pending.stream.has_room(vertices)) {
             self.start_pending(Source::Stream, mode, layout, needs_flat);
             self.pending.stream.reset(layout);
+            self.pending.overlay = None;
         }
     }
 
     /// Draws a mesh's primitives as they were given.
+    #[inline(never)]
     pub(crate) fn draw_pieces(&mut self, program: &Program, mesh: u32) {
         let detail @ MeshDetail { mesh, .. } = program.detail(mesh);
         self.send_state(used_by(mesh.layout));
@@ -146,7 +156,7 @@ impl Vm<'_> {
         let base = allocation.positions.start;
         for (mode, indices) in pieces {
             if self.pending.mode != *mode || !self.is_pending_page(base) {
-                let needs_flat = mesh.has_flat_color && hazards.rounds_baked_colors;
+                let needs_flat = self.needs_flat(mesh.has_flat_color);
                 self.start_pending(Source::Page(page_of(base)), *mode, mesh.layout, needs_flat);
             }
             self.add_closed_range(base + indices.start..base + indices.end);

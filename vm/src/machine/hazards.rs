@@ -3,15 +3,12 @@
 use dlvm_compiler::gl::*;
 use dlvm_compiler::{Mode, Slot, Slots};
 
-use super::{CULLING_INPUTS, Vm};
+use super::{CULLING_INPUTS, Machine};
+use crate::Backend;
 
 /// The slots that [`Hazards`] are derived from.
-pub(super) const HAZARD_INPUTS: Slots = CULLING_INPUTS
-    .with(Slot::RENDER_MODE)
-    .with(Slot::LINE_STIPPLE)
-    .with(Slot::PROVOKING_VERTEX)
-    .with(Slot::LIGHTING)
-    .with(Slot::SHADE_MODEL);
+pub(super) const HAZARD_INPUTS: Slots =
+    CULLING_INPUTS.with(Slot::RENDER_MODE).with(Slot::LINE_STIPPLE).with(Slot::PROVOKING_VERTEX);
 
 #[derive(Clone, Copy)]
 pub(super) struct Hazards {
@@ -19,8 +16,8 @@ pub(super) struct Hazards {
     as_given: u16,
     /// A shader may also see where one draw ends and the next begins.
     pub numbers_primitives: bool,
-    /// A colour that was moved into the vertices needs flat shading to come out the same.
-    pub rounds_baked_colors: bool,
+    /// The backend interpolates a vertex colour where it would not interpolate a current one.
+    rounds_baked_colors: bool,
 }
 
 impl Hazards {
@@ -30,7 +27,8 @@ impl Hazards {
     }
 }
 
-impl Vm<'_> {
+impl<B: Backend> Machine<B> {
+    #[inline(always)]
     pub(super) fn is(&mut self, slot: Slot, value: u32) -> bool {
         self.learn(slot).is_some_and(|bits| bits[0] == value)
     }
@@ -48,6 +46,16 @@ impl Vm<'_> {
         self.hazards.unwrap_or_else(|| self.find_hazards())
     }
 
+    /// Whether a colour that was moved into the vertices needs flat shading to come out the same.
+    #[inline(always)]
+    pub(super) fn needs_flat(&mut self, has_flat_color: bool) -> bool {
+        has_flat_color
+            && self.hazards().rounds_baked_colors
+            && self.is(Slot::LIGHTING, 0)
+            && self.is(Slot::SHADE_MODEL, GL_SMOOTH)
+    }
+
+    #[inline(never)]
     fn find_hazards(&mut self) -> Hazards {
         const LINES: u16 = 1 << Mode::Lines as u8;
         const POLYGONS: u16 = u16::MAX << Mode::Triangles as u8;
@@ -65,9 +73,7 @@ impl Vm<'_> {
             | if self.fills_polygons() { 0 } else { POLYGONS };
         let rounds_baked_colors = self.capabilities.rounds_interpolated_colors
             && !has_program
-            && !self.lasting_hazards.contains(Slot::USES_PROGRAMS)
-            && self.is(Slot::LIGHTING, 0)
-            && self.is(Slot::SHADE_MODEL, GL_SMOOTH);
+            && !self.lasting_hazards.contains(Slot::USES_PROGRAMS);
         *self.hazards.insert(Hazards { as_given, numbers_primitives, rounds_baked_colors })
     }
 }

@@ -2,7 +2,8 @@
 
 use dlvm_compiler::{Attribute, Command, GlError, Mode, Record, Recorder};
 
-use super::Vm;
+use super::Machine;
+use crate::Backend;
 use crate::registers::IN_PRIMITIVE;
 
 /// Gathers the open primitive as a list of its own.
@@ -11,7 +12,7 @@ pub(super) struct Assembler {
     mode: u32,
 }
 
-impl Vm<'_> {
+impl<B: Backend> Machine<B> {
     /// Takes a `glBegin`, `glEnd`, `glVertex` or `glRect` while no primitive is open.
     pub(super) fn assemble_outside(&mut self, command: &Command<'_>) {
         match *command {

@@ -4,6 +4,7 @@
 //! uses them, and draws only extend the pending draw. Once the host has asked for everything to be
 //! sent, commands pass straight through and the machine only takes note of them.
 
+mod blocks;
 mod commands;
 mod culling;
 mod draws;
@@ -15,6 +16,7 @@ mod state;
 
 use dlvm_compiler::{Batch, Bits, GlError, Layout, Quads, RecentSettings, Slot, Slots};
 
+pub(crate) use self::blocks::Block;
 pub use self::culling::CULLING_INPUTS;
 use self::culling::CullingCredit;
 use self::hazards::Hazards;
@@ -37,8 +39,8 @@ pub struct Traffic {
     pub geometry_bytes: usize,
 }
 
-/// The state of one context's VM. Its methods are on [`Vm`], to which a reference to it coerces.
-pub struct Machine<B: ?Sized> {
+/// One context's VM.
+pub struct Machine<B> {
     /// The state that native code shares.
     pub registers: Registers,
     is_deferring: bool,
@@ -67,9 +69,6 @@ pub struct Machine<B: ?Sized> {
     /// The backend.
     pub backend: B,
 }
-
-/// A machine over any backend.
-pub type Vm<'a> = Machine<dyn Backend + 'a>;
 
 impl<B: Backend> Machine<B> {
     /// A machine in GL's initial state. An eager one sends each command and draw as it comes.
@@ -101,9 +100,7 @@ impl<B: Backend> Machine<B> {
             backend,
         }
     }
-}
 
-impl<B: ?Sized> Machine<B> {
     /// Whether anything may be waiting to be sent.
     #[inline(always)]
     pub fn is_deferring(&self) -> bool {
@@ -158,9 +155,7 @@ impl<B: ?Sized> Machine<B> {
         }
         self.registers.work >= 0
     }
-}
 
-impl Vm<'_> {
     /// Raises an error, after those of everything before it.
     #[cold]
     pub fn raise(&mut self, error: GlError) {

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use dlvm_compiler::gl::{GL_FLAT, GL_SMOOTH, GL_TRIANGLES};
-use dlvm_compiler::{Batch, Command, Layout, Mode};
+use dlvm_compiler::{Batch, Command, Field, Layout, Mode, Slots};
 
-use super::Vm;
+use super::Machine;
+use crate::Backend;
 use crate::Draw;
 use crate::registers::NO_PENDING;
 use crate::store::{offsets, page_of};
@@ -20,15 +21,26 @@ pub(super) enum Source {
     Stream,
 }
 
+/// How the meshes of one page go into the open stream: with these current values written in.
+pub(super) struct Overlay {
+    pub page: usize,
+    pub slots: Slots,
+    /// Where the normal and the colour go.
+    pub fields: [Option<Field>; 2],
+}
+
 pub(super) struct Pending {
     pub source: Source,
     pub mode: Mode,
     /// The draw needs flat shading although the program's shade model is smooth.
     pub needs_flat: bool,
     pub is_flat_in_backend: bool,
-    /// Offsets in the page. While `Registers::pending_end` is set, it holds the last one's end.
+    /// Finished ranges, as offsets in the page.
     ranges: Vec<Range<u32>>,
+    /// While `Registers::pending_end` is set, one more range goes from this position to that one.
+    open_start: u32,
     pub stream: Batch,
+    pub overlay: Option<Overlay>,
     /// The count of culled draws when the backend last checked that it can draw.
     validated_culls: u64,
 }
@@ -41,19 +53,19 @@ impl Default for Pending {
             needs_flat: false,
             is_flat_in_backend: false,
             ranges: Vec::new(),
+            open_start: 0,
             stream: Batch::new(Layout::POSITION),
+            overlay: None,
             validated_culls: 0,
         }
     }
 }
 
-impl Vm<'_> {
+impl<B: Backend> Machine<B> {
     #[inline(always)]
-    fn close_range(&mut self) {
+    fn take_open_range(&mut self) -> Option<Range<u32>> {
         let end = std::mem::replace(&mut self.registers.pending_end, NO_PENDING);
-        if let Some(last) = self.pending.ranges.last_mut().filter(|_| end != NO_PENDING) {
-            last.end = offsets(end..end).end;
-        }
+        (end != NO_PENDING).then(|| offsets(self.pending.open_start..end))
     }
 
     /// Whether a draw from this place in the store can be one more range of the pending draw.
@@ -67,8 +79,10 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn add_open_range(&mut self, positions: Range<u32>) {
         if self.registers.pending_end != positions.start {
-            self.close_range();
-            self.pending.ranges.push(offsets(positions.clone()));
+            if let Some(finished) = self.take_open_range() {
+                self.pending.ranges.push(finished);
+            }
+            self.pending.open_start = positions.start;
         }
         self.registers.pending_end = positions.end;
     }
@@ -107,13 +121,26 @@ impl Vm<'_> {
         }
     }
 
+    #[inline(never)]
     fn send_pending_now(&mut self) {
-        self.close_range();
         self.use_flat_shading(self.pending.needs_flat);
         self.pending.validated_culls = self.registers.culled;
-        let mode = self.pending.mode;
         // Taking these first keeps the machine consistent if the backend panics.
-        if let Source::Page(page) = std::mem::replace(&mut self.pending.source, Source::Nothing) {
+        let source = std::mem::replace(&mut self.pending.source, Source::Nothing);
+        match (source, self.take_open_range()) {
+            (Source::Page(page), Some(only)) if self.pending.ranges.is_empty() => {
+                self.draws +=
+                    self.store.draw(&mut self.backend, page, self.pending.mode, &[only]) as u64;
+            }
+            (source, last) => self.send_gathered(source, last),
+        }
+    }
+
+    #[inline(never)]
+    fn send_gathered(&mut self, source: Source, last: Option<Range<u32>>) {
+        let mode = self.pending.mode;
+        if let Source::Page(page) = source {
+            self.pending.ranges.extend(last);
             let ranges = self.pending.ranges.drain(..);
             self.draws += self.store.draw(&mut self.backend, page, mode, ranges.as_slice()) as u64;
         } else {

@@ -3,7 +3,8 @@
 use dlvm_compiler::gl::*;
 use dlvm_compiler::{Bits, Command, Slot, Slots, Transform};
 
-use super::Vm;
+use super::Machine;
+use crate::Backend;
 use crate::Query;
 use crate::estimate::Estimate;
 use crate::frustum::Readiness;
@@ -23,7 +24,7 @@ pub(super) struct AttribFrame {
     active_texture: Option<Bits>,
 }
 
-impl Vm<'_> {
+impl<B: Backend> Machine<B> {
     /// Defers a transform, or returns false for the caller to send it.
     #[inline(always)]
     pub(crate) fn transform(&mut self, transform: Transform<&[f32; 16]>) -> bool {
@@ -68,9 +69,12 @@ impl Vm<'_> {
         false
     }
 
+    #[inline(never)]
     pub(super) fn send_transforms(&mut self) {
+        self.send_pending();
+        self.registers.dirty.assign(Slot::MODELVIEW, false);
         if let Some(index) = self.current_stack {
-            self.matrices[index & 1].send(|transform| self.backend.command(transform.into()));
+            self.matrices[index & 1].send(&mut self.backend);
         }
     }
 

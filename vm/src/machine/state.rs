@@ -1,14 +1,15 @@
 //! Sending, forgetting and relearning known state.
 
 use dlvm_compiler::gl::*;
-use dlvm_compiler::{Bits, Command, Opcode, Setter, Slot, Slots, float_bits};
+use dlvm_compiler::{Attribute, Bits, Command, Opcode, Setter, Slot, Slots, float_bits};
 
-use super::Vm;
+use super::Machine;
 use super::hazards::HAZARD_INPUTS;
+use crate::Backend;
 use crate::frustum::Readiness;
 use crate::{CULLING_INPUTS, Query};
 
-impl Vm<'_> {
+impl<B: Backend> Machine<B> {
     /// Sends what a command that uses `slots` must come after.
     pub(super) fn send_for_command(&mut self, slots: Slots) {
         self.send_draws();
@@ -23,25 +24,34 @@ impl Vm<'_> {
     }
 
     /// Sends deferred changes to `slots`, after the pending draw if there are any.
-    #[inline]
+    #[inline(always)]
     pub(super) fn send_state(&mut self, slots: Slots) {
         // Deferred transforms belong to the current stack, so they go before the mode can change.
-        const NEEDS_TRANSFORMS: Slots = Slots::of(&[Slot::PROJECTION, Slot::MATRIX_MODE]);
-        let slots =
-            if slots.intersects(NEEDS_TRANSFORMS) { slots.with(Slot::MODELVIEW) } else { slots };
-        if self.registers.dirty.intersects(slots) && !self.registers.changed(slots).is_empty() {
-            self.send_pending();
+        const NEEDS_TRANSFORMS: Slots =
+            Slots::of(&[Slot::MODELVIEW, Slot::PROJECTION, Slot::MATRIX_MODE]);
+        if self.registers.dirty.contains(Slot::MODELVIEW) && slots.intersects(NEEDS_TRANSFORMS) {
+            self.send_transforms();
+        }
+        if self.registers.dirty.intersects(slots) {
             self.send_changed(slots);
         }
     }
 
+    #[inline(never)]
     fn send_changed(&mut self, slots: Slots) {
-        let mut changed = self.registers.dirty & slots;
+        let mut changed = self.registers.changed(slots);
+        if changed.is_empty() {
+            return;
+        }
+        self.send_pending();
         self.registers.dirty -= changed;
         self.invalidate(changed);
-        if changed.contains(Slot::MODELVIEW) {
-            changed.assign(Slot::MODELVIEW, false);
-            self.send_transforms();
+        for slot in changed & Slots::of(&[Slot::NORMAL, Slot::COLOR]) {
+            let value = self.registers.wanted[slot.index()];
+            let attribute = if slot == Slot::COLOR { Attribute::COLOR } else { Attribute::NORMAL };
+            self.registers.note_sent(slot, value);
+            changed.assign(slot, false);
+            self.backend.command(Command::Attribute { attribute, value: bytemuck::cast(value) });
         }
         while let Some(slot) = changed.into_iter().next() {
             let value = self.registers.wanted[slot.index()];

@@ -45,7 +45,7 @@ hooks! {
             if layer.context.is_in_primitive() {
                 return;
             }
-            if layer.group.buffers.surrender(buffer) {
+            if layer.group.hidden.surrender(buffer) {
                 // The program gets a fresh buffer of that name.
                 (layer.context.backend().functions().DeleteBuffers)(1, &buffer);
                 layer.tidy();
@@ -61,11 +61,11 @@ hooks! {
     }
 
     fn glDeleteBuffers(n: i32, buffers: *const u32) {
-        delete_theirs(n, buffers, |layer, name| layer.group.buffers.contains(name), real);
+        delete_theirs(n, buffers, |layer, name| layer.group.hidden.contains(name), real);
     }
 
     fn glIsBuffer(buffer: u32) -> u8 {
-        let is_hidden = making_way(|layer| layer.group.buffers.contains(buffer));
+        let is_hidden = making_way(|layer| layer.group.hidden.contains(buffer));
         real(if is_hidden == Some(true) { 0 } else { buffer })
     }
 
