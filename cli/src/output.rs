@@ -73,6 +73,12 @@ pub fn print_error(message: impl Display) {
     print_message(format_args!("{style}error{style:#}: {message}"));
 }
 
+/// Writes `warning: MESSAGE` to standard error.
+pub fn print_warning(message: impl Display) {
+    let style = AnsiColor::Yellow.on_default().bold();
+    print_message(format_args!("{style}warning{style:#}: {message}"));
+}
+
 /// A count with its noun, as in "1 list" and "3,000 draws".
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
