@@ -1,5 +1,6 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
+mod dist;
 mod generate;
 mod registry;
 
@@ -18,8 +19,12 @@ fn main() -> std::io::Result<ExitCode> {
             }
             Ok(ExitCode::SUCCESS)
         }
+        Some("dist") => {
+            println!("{}", dist::build()?.display());
+            Ok(ExitCode::SUCCESS)
+        }
         _ => {
-            eprintln!("usage: cargo xtask generate");
+            eprintln!("usage: cargo xtask generate|dist");
             Ok(ExitCode::FAILURE)
         }
     }
