@@ -126,8 +126,8 @@ impl<B: Backend> Machine<B> {
     ) -> Option<Program> {
         use std::panic::{AssertUnwindSafe, catch_unwind};
         let options = self.options(speculate);
-        let function =
-            catch_unwind(AssertUnwindSafe(|| optimize(recording, options, |_, _| {}))).ok()?;
+        let optimized = || optimize(recording, options, |_, _| (self.pass_hook)());
+        let function = catch_unwind(AssertUnwindSafe(optimized)).ok()?;
         let (mut allocations, mut is_complete) = (Vec::new(), true);
         let ops = bytecode::emit(&function, &mut self.scratch, &mut |mesh, batch| {
             let kind = PageKind {

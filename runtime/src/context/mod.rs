@@ -177,6 +177,12 @@ impl<B: Backend> Context<B> {
         self.table.native.take_job()
     }
 
+    /// Runs `hook` after each pass of the optimiser, for testing what a panic there does.
+    #[doc(hidden)]
+    pub fn set_pass_hook(&mut self, hook: fn()) {
+        self.machine.pass_hook = hook;
+    }
+
     /// Totals since the context was made.
     pub fn stats(&self) -> Stats {
         self.table.stats(self.machine.traffic())

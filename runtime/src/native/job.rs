@@ -35,6 +35,13 @@ impl CompileJob {
         }
     }
 
+    /// Adds a loop with no body, for testing what a panic in the code generator does.
+    #[doc(hidden)]
+    pub fn spoiled(mut self) -> CompileJob {
+        self.shapes.push(Shape::Regular([dlvm_compiler::bytecode::Form::Repeat(1)].into()));
+        self
+    }
+
     /// Runs the job on a new thread, or drops it if there can be none.
     pub fn run_in_background(self) {
         _ = std::thread::Builder::new().name("dlvm-jit".into()).spawn(|| self.run());

@@ -66,6 +66,8 @@ pub struct Machine<B> {
     pub(crate) capabilities: Capabilities,
     pub(crate) store: Store,
     pub(crate) scratch: Batch,
+    /// Runs after each pass of the optimiser, so that tests can make one panic.
+    pub pass_hook: fn(),
     /// The backend.
     pub backend: B,
 }
@@ -97,6 +99,7 @@ impl<B: Backend> Machine<B> {
             capabilities,
             store: Store::default(),
             scratch: Batch::new(Layout::POSITION),
+            pass_hook: || {},
             backend,
         }
     }
