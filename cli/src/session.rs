@@ -8,7 +8,7 @@ use dlvm::{Command, Context, GlError, OptimizerOptions, Recording};
 use dlvm_script::{Call, Diagnostic, Location, Origin, Sink};
 use serde::Serialize;
 
-use crate::check::{Checker, Raised, locate};
+use crate::check::{Abandoned, Checker, Raised, locate};
 use crate::input::Input;
 
 /// The exit status of a script that raises GL errors.
@@ -35,12 +35,14 @@ struct Session<'s, 'c, W> {
     watcher: &'s mut W,
     list_start: Location,
     last_begin: Location,
+    has_calls: bool,
     exceeded: Vec<Raised>,
     failure: Option<io::Error>,
 }
 
 impl<W: Watcher> Sink for Session<'_, '_, W> {
     fn call(&mut self, call: &Call<'_>, at: Location) -> u32 {
+        self.has_calls = true;
         let was_open = self.gl.open_list();
         let result = self.gl.call(call, at);
         self.watcher.called(call, at, self.gl.record_position());
@@ -80,6 +82,7 @@ impl<W: Watcher> Session<'_, '_, W> {
 /// How a script that could be read went.
 pub struct Outcome {
     pub origin: Origin,
+    pub abandoned: Abandoned,
     pub errors: Vec<Raised>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -90,9 +93,16 @@ pub fn run_script(
     gl: &mut Context<Checker<'_>>,
     watcher: &mut impl Watcher,
 ) -> Result<Outcome> {
-    let (list_start, last_begin) = Default::default();
-    let mut session =
-        Session { gl, watcher, list_start, last_begin, exceeded: Vec::new(), failure: None };
+    let (list_start, last_begin, has_calls) = Default::default();
+    let mut session = Session {
+        gl,
+        watcher,
+        list_start,
+        last_begin,
+        has_calls,
+        exceeded: Vec::new(),
+        failure: None,
+    };
     let reading = input.play("running", &mut session, Session::goes_on)?;
     session.gl.flush();
     session.goes_on()?;
@@ -106,16 +116,16 @@ pub fn run_script(
         warnings.push(*session.list_start.warning(message));
     } else if session.gl.is_in_primitive() {
         warnings.push(*session.last_begin.warning("the script ends between glBegin and glEnd"));
+    } else if !session.has_calls {
+        warnings.push(*Location { line: 1, column: 1 }.warning("there are no GL calls"));
     }
     let mut errors = session.exceeded;
+    let abandoned = Abandoned(errors.iter().map(|raised| raised.at).collect());
     if session.gl.backend().received.errors > errors.len() as u64 {
-        let is_known = |raised: &Raised| raised.error == GlError::OutOfMemory && !errors.is_empty();
-        let mut located = locate(input, Checker::default())?;
-        located.retain(|raised| !is_known(raised));
-        errors.append(&mut located);
+        errors.extend(locate(input, &abandoned, Checker::default())?);
         errors.sort_by_key(|raised| raised.at);
     }
-    Ok(Outcome { origin, errors, warnings })
+    Ok(Outcome { origin, abandoned, errors, warnings })
 }
 
 /// A GL error or a warning in a JSON report.

@@ -42,6 +42,18 @@ impl Raised {
     }
 }
 
+/// The statements that ran into a limit, in order.
+#[derive(Clone, Default)]
+pub struct Abandoned(pub Vec<Location>);
+
+impl Abandoned {
+    /// Whether this is a list call among them. Making it again, more slowly, would tell nothing new.
+    pub fn contains(&self, call: &Call<'_>, at: Location) -> bool {
+        matches!(call, Call::Command(Command::CallList { .. } | Command::CallLists { .. }))
+            && self.0.binary_search(&at).is_ok()
+    }
+}
+
 /// A backend that follows the markers.
 struct Marked<B> {
     inner: B,
@@ -121,7 +133,7 @@ fn reasons_for(call: &Call<'_>) -> fn(GlError) -> &'static str {
 }
 
 /// Runs the script on `backend`, and gives its GL errors in the order of their lines.
-pub fn locate(input: &Input, backend: impl Fallible) -> Result<Vec<Raised>> {
+pub fn locate(input: &Input, abandoned: &Abandoned, backend: impl Fallible) -> Result<Vec<Raised>> {
     let marked = Marked {
         inner: backend,
         statement: Location::default(),
@@ -136,6 +148,7 @@ pub fn locate(input: &Input, backend: impl Fallible) -> Result<Vec<Raised>> {
         let marked = gl.backend_mut();
         (marked.statement, marked.at, marked.reasons) = (at, at, reasons_for(call));
         match call {
+            _ if abandoned.contains(call, at) => return 0,
             Call::Command(Command::Host { .. }) => return 0,
             Call::Command(Command::Attribute { .. }) => return gl.call(call, at),
             Call::Command(_) | Call::Draw { .. } => {
@@ -150,5 +163,10 @@ pub fn locate(input: &Input, backend: impl Fallible) -> Result<Vec<Raised>> {
         result
     };
     input.play("locating errors", &mut sink, |_| Ok(true))?;
-    Ok(gl.backend().raised.values().cloned().collect())
+    let mut raised: Vec<_> = gl.backend().raised.values().cloned().collect();
+    // Markers count against the limits, so only the first run can judge those.
+    if gl.take_exceeded_limit().is_some() {
+        raised.retain(|raised| raised.error != GlError::OutOfMemory);
+    }
+    Ok(raised)
 }

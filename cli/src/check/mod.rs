@@ -10,7 +10,7 @@ mod tests;
 
 pub use backend::{Checker, Received};
 use dlvm::{Backend, GlError};
-pub use locate::{Raised, locate};
+pub use locate::{Abandoned, Raised, locate};
 
 /// A GL error and, in a few words, its reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

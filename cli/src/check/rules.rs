@@ -97,10 +97,12 @@ fn texture_parameter(target: u32, pname: u32, value: Setting) -> Checked {
 
 fn texture_environment(target: u32, pname: u32, value: Setting) -> Checked {
     known(is::environment_target(target) && is::environment_parameter(pname))?;
-    if pname == GL_TEXTURE_ENV_MODE {
-        value.is_in(is::environment_mode)
-    } else {
-        value.suits(pname)
+    match pname {
+        GL_TEXTURE_ENV_MODE => value.is_in(is::environment_mode),
+        GL_RGB_SCALE | GL_ALPHA_SCALE => {
+            valid([1.0, 2.0, 4.0].contains(&value.first), "the scale is not 1, 2 or 4")
+        }
+        _ => value.suits(pname),
     }
 }
 

@@ -1,4 +1,5 @@
 use dlvm::entry_points::kinds::{Arg, Kind};
+use dlvm::entry_points::prelude::vector_len;
 use dlvm::gl::*;
 use dlvm::{Backend, Command, Context, Query};
 use dlvm_gl::Headless;
@@ -12,7 +13,7 @@ const SEEDS: &str = "
     glFrustum(0, 1, 0, 1, 1, 2); glOrtho(0, 1, 0, 1, 1, 2); glViewport(0, 0, 1, 1);
     glScissor(0, 0, 1, 1); glClipPlane(GL_CLIP_PLANE0, {0, 0, 1, 0}); glShadeModel(GL_FLAT);
     glColorMaterial(GL_FRONT, GL_DIFFUSE); glMaterialfv(GL_FRONT, GL_SHININESS, {200});
-    glLightf(GL_LIGHT0, GL_SPOT_CUTOFF, 5); glLighti(GL_LIGHT0, GL_SPOT_EXPONENT, 5);
+    glLightf(GL_LIGHT0, GL_SPOT_CUTOFF, 5); glLightiv(GL_LIGHT0, GL_SPOT_EXPONENT, {129});
     glLightfv(GL_LIGHT0, GL_LINEAR_ATTENUATION, {1}); glLightModeliv(GL_LIGHT_MODEL_TWO_SIDE, {1});
     glFogiv(GL_FOG_DENSITY, {1}); glPointSize(1); glLineWidth(1); glCullFace(GL_BACK);
     glFrontFace(GL_CW); glPolygonMode(GL_FRONT, GL_FILL); glBindTexture(GL_TEXTURE_2D, 0);
@@ -59,6 +60,10 @@ fn the_checker_raises_what_the_driver_raises() {
                         gl.command(command);
                         gl.take_fault(false).map(|fault| fault.0)
                     });
+                // Mesa lets this pass, although the specification makes it an error.
+                let lacks_vector =
+                    matches!(command, Command::Lightf { pname, .. } if vector_len(pname) > 1);
+                let expected = if lacks_vector { Some(GlError::InvalidEnum) } else { expected };
                 errors += u32::from(expected.is_some());
                 if expected != found {
                     differences.push(format!("{command}: {expected:?}, not {found:?}"));

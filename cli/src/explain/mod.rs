@@ -15,6 +15,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Args;
 use dlvm::Context;
+use dlvm_compiler::ir::Operation;
 use dlvm_script::{Call, Location};
 use serde::Serialize;
 
@@ -64,6 +65,8 @@ struct Explanation {
     definitions: u64,
     before: Size,
     after: Size,
+    /// The calls of other lists, which splits separate as they do draws.
+    nested_calls: u64,
     folded: Folded,
     splits: Splits,
 }
@@ -102,12 +105,14 @@ impl Watcher for Explainer<'_> {
             return Ok(());
         }
         let (function, folded) = folded::optimize_and_count(recording, optimizer);
+        let is_call = |op| matches!(op, Operation::Call(_) | Operation::CallLists);
         let new = Explanation {
             name,
             line: at.line,
             definitions: 0,
             before: Size { commands: source.commands, draws: recording.draws().into() },
             after: Size::of(&function),
+            nested_calls: function.insts.iter().filter(|inst| is_call(inst.op)).count() as u64,
             folded,
             splits: Splits::of(&function, &source),
         };

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use dlvm::{Attribute, Command, Record, Recording, Slot, Slots};
 use dlvm_compiler::ir::{Function, Inst, Mesh, Operation};
-use dlvm_compiler::{Batch, Meaning};
+use dlvm_compiler::{Batch, Meaning, Transform};
 use serde::Serialize;
 
 use super::causes::Cause;
@@ -122,6 +122,8 @@ fn causes_between(function: &Function<'_>, first: &Inst, rest: &[Inst], found: &
         (Some(_), Some(_)) => function.effects(second.op, second.origin).reads,
         _ => function.effects(second.op, second.origin).reads - BAKEABLE,
     };
+    let is_telling = |inst: &&Inst| matches!(inst.op, Operation::Transform(change) if !matches!(change, Transform::Push | Transform::Pop));
+    found.extend(rest.iter().find(is_telling).map(|inst| (Cause::Matrix, Place::At(inst.origin))));
     for inst in rest {
         let bound = function.bindings(inst).iter().filter(|(slot, _)| used.contains(*slot));
         found.extend(

@@ -1,5 +1,6 @@
 //! Explanations for people.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
@@ -64,10 +65,14 @@ fn write_totals(out: &mut dyn Write, lists: &[Explanation]) -> io::Result<()> {
     for remark in lists.iter().flat_map(|list| &list.splits.causes) {
         *by_cause.entry(&remark.cause).or_insert(0) += remark.splits;
     }
+    let mut by_cause: Vec<_> = by_cause.into_iter().filter(|&(_, count)| count > 0).collect();
+    by_cause.sort_by_key(|&(_, count)| Reverse(count));
     let splits: u64 = lists.iter().map(|list| list.splits.count).sum();
-    if let Some((cause, count @ 1..)) = by_cause.into_iter().max_by_key(|&(_, count)| count) {
-        let (count, splits) = (HumanCount(count), counted(splits, "split"));
-        writeln!(out, "The commonest cause, in {count} of {splits}: {cause}")?;
+    if splits > 0 {
+        let commonest = by_cause.iter().take(WORST_CAUSES);
+        let causes: Vec<_> =
+            commonest.map(|&(cause, n)| format!("{} from {cause}", HumanCount(n))).collect();
+        writeln!(out, "{}: {}", counted(splits, "split"), causes.join("; "))?;
     }
     Ok(())
 }
@@ -77,7 +82,11 @@ fn write_heading(out: &mut dyn Write, list: &Explanation) -> io::Result<()> {
     if list.definitions > 1 {
         write!(out, ", the worst of {}", counted(list.definitions, "definition"))?;
     }
-    writeln!(out, "): {}", shrinkage(list.before, list.after))?;
+    write!(out, "): {}", shrinkage(list.before, list.after))?;
+    match list.nested_calls {
+        0 => writeln!(out),
+        calls => writeln!(out, ", {}", counted(calls, "nested call")),
+    }?;
     let Folded { redundant, unused, push_pop_pairs, baked_primitives, merged_draws } = list.folded;
     let parts = [
         (merged_draws, "draw", " merged"),

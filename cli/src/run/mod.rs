@@ -119,6 +119,7 @@ impl RunArgs {
             size: self.size.or(watcher.viewport).unwrap_or_default(),
             last_frame: Some(watcher.frames).filter(|&n| n > 0 && outcome.origin == Origin::Trace),
             calls_roots,
+            abandoned: outcome.abandoned.clone(),
             config,
         };
         Ok(Execution { outcome, report, picture })

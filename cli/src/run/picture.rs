@@ -10,7 +10,7 @@ use dlvm_gl::Headless;
 use dlvm_script::{Call, Sink};
 
 use super::call_roots;
-use crate::check::{Raised, locate};
+use crate::check::{Abandoned, Raised, locate};
 use crate::input::Input;
 use crate::output::AtomicFile;
 
@@ -55,6 +55,7 @@ pub(super) struct Picture {
     /// For a trace, which may stop in the middle of a frame: the number of whole ones.
     pub last_frame: Option<u64>,
     pub calls_roots: bool,
+    pub abandoned: Abandoned,
     pub config: Config,
 }
 
@@ -70,7 +71,7 @@ impl Picture {
         let frames = Cell::new(0);
         let mut sink = |call: &Call<'_>, at| {
             frames.update(|frames| frames + u64::from(matches!(call, Call::SwapBuffers)));
-            gl.call(call, at)
+            if self.abandoned.contains(call, at) { 0 } else { gl.call(call, at) }
         };
         input.play("rendering", &mut sink, |_| Ok(Some(frames.get()) != self.last_frame))?;
         if self.calls_roots {
@@ -101,11 +102,11 @@ impl Picture {
 
     pub fn locate_errors(&self, input: &Input) -> Result<Vec<Raised>> {
         let surface = self.surface()?;
-        locate(input, surface.backend()?)
+        locate(input, &self.abandoned, surface.backend()?)
     }
 }
 
-/// Pixel transfer applies to reading the surface too.
+/// Pixel transfer would apply to reading the surface too.
 fn reset_pixel_transfer(gl: &mut Context<impl dlvm::Backend>) {
     use dlvm::gl::*;
     let scales = [GL_RED_SCALE, GL_GREEN_SCALE, GL_BLUE_SCALE].map(|pname| (pname, 1));

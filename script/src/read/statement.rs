@@ -111,12 +111,19 @@ impl<'t> Parser<'t, '_> {
             }
             None => self.unread_call(name, at)?,
         };
-        match self.cursor.rest() {
-            [b';', ..] => self.cursor.advance(1),
-            [b' ', b'=', ..] => _ = self.cursor.rest_of_line(),
-            _ => {}
+        if !self.cursor.eat(b';') && self.cursor.eat(b'=') {
+            self.skip_result()?;
         }
         Ok(statement)
+    }
+
+    /// apitrace ends a line with the call's result, of which only a string can go on further.
+    fn skip_result(&mut self) -> Result<()> {
+        if self.cursor.peek() == Some(b'"') {
+            self.cursor.string()?;
+        }
+        self.cursor.rest_of_line();
+        Ok(())
     }
 
     fn unread_call(&mut self, name: &'t [u8], at: Location) -> Result<Statement<'t>> {

@@ -70,7 +70,7 @@ impl<'t> Cursor<'t> {
             match *self.text.get(self.mark.at)? {
                 b' ' | b'\t' => self.advance(1),
                 b'\n' | b'\r' | b'\x0b' | b'\x0c' => self.advance_counting_lines(1),
-                b'/' | 0x80.. if self.skip_unusual_blank() => {}
+                b'/' | b'\x1b' | 0x80.. if self.skip_unusual_blank() => {}
                 byte => return Some(byte),
             }
         }
@@ -83,6 +83,14 @@ impl<'t> Cursor<'t> {
                 Some(length) => self.advance_counting_lines(length + 4),
                 None => return false,
             },
+            // Terminal colours, as from `apitrace dump --color`.
+            [b'\x1b', b'[', codes @ ..] => {
+                let length = codes.iter().take_while(|b| matches!(b, b'0'..=b'9' | b';')).count();
+                if codes.get(length) != Some(&b'm') {
+                    return false;
+                }
+                self.advance(length + 3);
+            }
             // Web pages give no-break spaces, and joined files byte-order marks.
             _ => match self.next_char().filter(|&c| c.is_whitespace() || c == '\u{feff}') {
                 Some(blank) => self.advance(blank.len_utf8()),

@@ -127,6 +127,13 @@ fn apitrace_dumps_are_scripts() {
     );
 }
 
+#[test]
+fn a_dump_may_have_colours() {
+    let line =
+        "7 \x1b[1mglGenLists\x1b[0m(range\x1b[0m = \x1b[0;34m2\x1b[0m)\u{a0}= \x1b[34m1\x1b[0m\n";
+    assert_eq!(calls(line), ["GenLists { range: 2 }"]);
+}
+
 /// The reader refills its buffer at a fixed size, so padding moves the refill through the script.
 #[test]
 fn a_refill_can_come_anywhere() {
