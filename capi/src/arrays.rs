@@ -57,7 +57,7 @@ unsafe fn borrow<'a>(
 impl Engine {
     /// Records or raises the GL error of a listable call.
     fn reject(&mut self, error: GlError) -> Outcome {
-        self.gl.issue(Command::Error { error });
+        self.issue(Command::Error { error });
         Ok(())
     }
 }

@@ -33,6 +33,26 @@ impl Reader<'_> {
     }
 }
 
+/// Whether an entry point gets its own copy of `Context::issue`, folded down to its one command.
+/// A copy for each of the hundreds of others would cost megabytes of code.
+#[rustfmt::skip]
+const fn is_hot(name: &str) -> bool {
+    matches!(
+        name.as_bytes(),
+        b"Vertex2f" | b"Vertex3f" | b"Vertex3fv" | b"Vertex3d" | b"Vertex3dv" | b"Vertex2i"
+            | b"Normal3f" | b"Normal3fv" | b"Normal3d" | b"Normal3dv" | b"TexCoord2f" | b"TexCoord2fv"
+            | b"Color3f" | b"Color3fv" | b"Color4f" | b"Color4fv" | b"Color3ub" | b"Color4ub" | b"Color4ubv"
+            | b"Begin" | b"End" | b"CallList" | b"PushMatrix" | b"PopMatrix" | b"Translatef" | b"Rotatef"
+    )
+}
+
+impl Engine {
+    #[inline(never)]
+    pub(crate) fn issue(&mut self, command: Command<'_>) {
+        self.gl.issue(command);
+    }
+}
+
 macro_rules! entry_points {
     ($($name:ident($($param:ident: $kind:ident $([$len:expr])?),*) => $command:expr;)*) => {$(
         #[doc = concat!("`gl", stringify!($name), "`.")]
@@ -47,7 +67,11 @@ macro_rules! entry_points {
                 enter(context, concat!("dlvm_gl", stringify!($name)), |engine| {
                     let reader = &mut Reader { engine, is_over_limit: false };
                     dlvm::read_args!(reader, return reader.refusal(); $($param: $kind $([$len])?),*);
-                    reader.engine.gl.issue($command);
+                    if const { is_hot(stringify!($name)) } {
+                        reader.engine.gl.issue($command);
+                    } else {
+                        reader.engine.issue($command);
+                    }
                     Ok(())
                 })
             }

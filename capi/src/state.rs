@@ -144,7 +144,7 @@ pub unsafe extern "C" fn dlvm_host_command(
     unsafe {
         enter(context, "dlvm_host_command", |engine| {
             let effects = Effects { reads: slots(reads)?, writes: slots(writes)? };
-            Ok(engine.gl.issue(Command::Host { id, effects, data: slice(data.cast(), size)? }))
+            Ok(engine.issue(Command::Host { id, effects, data: slice(data.cast(), size)? }))
         })
     }
 }
