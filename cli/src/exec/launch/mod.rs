@@ -11,14 +11,14 @@ mod summary;
 use std::ffi::OsStr;
 use std::io;
 use std::os::unix::process::CommandExt;
-use std::path::{self, Path, PathBuf};
+use std::path::{self, Path};
 use std::process::{self, Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
 
 use self::protocol::variable;
 use super::ExecArgs;
-use crate::options::{DumpFlags, TIERS};
+use crate::options::TIERS;
 use crate::output::{AtomicFile, print_error, print_message};
 
 /// The statuses that shells give.
@@ -51,17 +51,7 @@ pub fn exec(args: ExecArgs) -> Result<ExitCode> {
         command.env(variable::STATS_FOLDER, folder.path());
         command.env(variable::STATS_PROCESS, process::id().to_string());
     }
-    if !args.dumps.dump_ir.is_empty() {
-        ask_for_dumps(&mut command, &args.dumps)?;
-    }
-    if let Some(capture) = &args.capture {
-        ensure!(
-            !capture.exists() || capture.is_file(),
-            "a capture needs a regular file, and {} is not one",
-            capture.display()
-        );
-        command.env(variable::CAPTURE, start_file(capture, dlvm_script::write_header)?);
-    }
+    start_files(&mut command, &args)?;
     inherited::restore_for(&mut command);
     let error = command.exec();
     if error.kind() == io::ErrorKind::NotFound {
@@ -102,22 +92,30 @@ fn check_outputs(args: &ExecArgs, program: &Path, arguments: &[impl AsRef<Path>]
     Ok(())
 }
 
-fn ask_for_dumps(command: &mut Command, flags: &DumpFlags) -> Result<()> {
-    let stages: Vec<_> =
-        flags.dump_ir.iter().map(|&stage| dlvm_script::stage_name(stage)).collect();
-    let lists: Vec<_> = flags.list.iter().map(u32::to_string).collect();
-    let file = flags.dump_file.as_deref().map(|path| start_file(path, |_| Ok(()))).transpose()?;
-    command.env(variable::DUMP_STAGES, stages.join(","));
-    command.env(variable::DUMP_LISTS, lists.join(","));
-    command.env(variable::DUMP_DATA, if flags.dump_data { "1" } else { "" });
-    command.env(variable::DUMP_FILE, file.unwrap_or_default());
-    Ok(())
-}
-
-/// Starts a file for the library to append to, and returns a path that holds in any directory.
-fn start_file(path: &Path, begin: fn(&mut AtomicFile) -> io::Result<()>) -> Result<PathBuf> {
-    let mut file = AtomicFile::create(path)?;
-    begin(&mut file)?;
-    file.commit()?;
-    Ok(path::absolute(path)?)
+/// Starts the files that the library appends to, and tells it what to write.
+fn start_files(command: &mut Command, args: &ExecArgs) -> Result<()> {
+    let ExecArgs { capture, dumps, .. } = args;
+    // Neither replaces an old file until both are known to be writable.
+    let mut files = Vec::new();
+    if let Some(path) = capture {
+        ensure!(
+            path.is_file() || !path.exists(),
+            "cannot write {}: a capture needs a regular file",
+            path.display()
+        );
+        dlvm_script::write_header(files.push_mut(AtomicFile::create(path)?))?;
+        command.env(variable::CAPTURE, path::absolute(path)?);
+    }
+    if !dumps.dump_ir.is_empty() {
+        let stages: Vec<_> =
+            dumps.dump_ir.iter().map(|&stage| dlvm_script::stage_name(stage)).collect();
+        let lists: Vec<_> = dumps.list.iter().map(u32::to_string).collect();
+        let path = dumps.dump_file.as_deref().map(path::absolute).transpose()?;
+        files.extend(path.as_deref().map(AtomicFile::create).transpose()?);
+        command.env(variable::DUMP_STAGES, stages.join(","));
+        command.env(variable::DUMP_LISTS, lists.join(","));
+        command.env(variable::DUMP_DATA, if dumps.dump_data { "1" } else { "" });
+        command.env(variable::DUMP_FILE, path.unwrap_or_default());
+    }
+    files.into_iter().try_for_each(AtomicFile::commit)
 }

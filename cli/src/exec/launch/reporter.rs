@@ -47,8 +47,7 @@ pub fn start(is_json: bool, file: Option<&Path>) -> Result<TempDir> {
         gone: pidfd_open(getpid(), PidfdFlags::empty()).context("statistics need Linux 5.3")?,
     };
     if let Some(child) = fork()? {
-        // This fails, once the child is gone, if `SIGCHLD` is ignored.
-        _ = retry_on_intr(|| waitpid(Some(child), WaitOptions::empty()));
+        reap(child);
         // The file is the reporter's now, and the descriptors close at `exec`.
         mem::forget(reporter);
         return Ok(folder);
@@ -63,6 +62,14 @@ fn fork() -> io::Result<Option<Pid>> {
     // SAFETY: `dlvm exec` has only one thread.
     let child = unsafe { libc::fork() };
     if child < 0 { Err(io::Error::last_os_error()) } else { Ok(Pid::from_raw(child)) }
+}
+
+/// Waits for a child, and leaves no trace of it for the program.
+fn reap(child: Pid) {
+    // This fails, once the child is gone, if `SIGCHLD` is ignored.
+    _ = retry_on_intr(|| waitpid(Some(child), WaitOptions::empty()));
+    // SAFETY: ignoring a signal discards it if it is pending, and the old disposition is put back.
+    unsafe { libc::signal(libc::SIGCHLD, libc::signal(libc::SIGCHLD, libc::SIG_IGN)) };
 }
 
 /// Goes on in a process that the program cannot wait for, and that its group's signals miss.

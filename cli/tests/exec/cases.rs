@@ -1,0 +1,88 @@
+//! The black-box cases of `tests/dropin/cases`, on every tier.
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use serde_json::Value;
+
+use crate::support::{BUILT, SOURCES, exec, run, succeed};
+
+static CASES: LazyLock<PathBuf> = LazyLock::new(|| {
+    let sources = Path::new(SOURCES).join("cases");
+    succeed(Command::new("make").arg(format!("OUT={BUILT}")).current_dir(sources));
+    Path::new(BUILT).join("cases")
+});
+
+/// A private X server.
+struct Xvfb {
+    server: Child,
+    display: String,
+}
+
+impl Xvfb {
+    fn start() -> Xvfb {
+        let mut server = Command::new("Xvfb")
+            .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "64x64x24"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .expect("the GLX cases need Xvfb");
+        let mut number = String::new();
+        BufReader::new(server.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        Xvfb { server, display: format!(":{}", number.trim()) }
+    }
+}
+
+impl Drop for Xvfb {
+    fn drop(&mut self) {
+        use rustix::process::{Pid, Signal, kill_process};
+        _ = kill_process(Pid::from_child(&self.server), Signal::TERM);
+        _ = self.server.wait();
+    }
+}
+
+/// Runs every case, and returns the calls on the plain, VM and native tiers.
+fn run_cases(options: &[&str]) -> [u64; 3] {
+    // Each case has a time limit, and llvmpipe uses every core.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+    let (xvfb, folder) = (Xvfb::start(), tempfile::tempdir().unwrap());
+    let options = [options, &["--json", "--stats-file=report"]].concat();
+    let outcome =
+        run(exec(&options).arg(&*CASES).env("DISPLAY", &xvfb.display).current_dir(&folder));
+    let failures: Vec<_> = outcome.stdout.lines().filter(|line| !line.starts_with("ok ")).collect();
+    assert!(outcome.status.success(), "{}\n{}", failures.join("\n"), outcome.stderr);
+    let report: Value =
+        serde_json::from_slice(&std::fs::read(folder.path().join("report")).unwrap()).unwrap();
+    let cases = outcome.stdout.lines().count() - failures.len();
+    assert!(
+        report["contexts"]["engaged"].as_u64().unwrap() >= cases as u64,
+        "{}",
+        report["contexts"]
+    );
+    ["plain_calls", "vm_calls", "native_calls"].map(|tier| report["stats"][tier].as_u64().unwrap())
+}
+
+#[test]
+fn pass_by_default() {
+    let [plain, vm, native] = run_cases(&[]);
+    assert!(plain > 0 && vm > 0);
+    assert_eq!(native > 0, cfg!(feature = "jit"));
+}
+
+#[test]
+fn pass_on_the_plain_tier() {
+    assert!(matches!(run_cases(&["--tier=plain"]), [(1..), 0, 0]));
+}
+
+#[test]
+fn pass_on_the_vm() {
+    assert!(matches!(run_cases(&["--tier=vm"]), [_, (1..), 0]));
+}
+
+#[test]
+fn pass_as_native_code() {
+    let [_, _, native] = run_cases(&["--tier=jit"]);
+    assert_eq!(native > 0, cfg!(feature = "jit"));
+}

@@ -1,0 +1,104 @@
+/* Colours that are moved into vertices, and colour material across the attribute stack. */
+#include "harness.h"
+
+static void constant_colours(void)
+{
+    static const float levels[] = {0.5f, 0.1f, 0.3f, 0.7f, 0.9f, 127.5f / 255, 0.5f / 255, 254.5f / 255};
+    for (int i = 0; i < 16; i++) {
+        glColor4f(levels[i % 8], levels[(i + 3) % 8], 0.5f, 0.5f);
+        shape(i < 8 ? GL_TRIANGLE_FAN : GL_LINE_STRIP, 8, i);
+    }
+}
+
+SAME(constant_colours_round_as_in_immediate_mode)
+{
+    ROUNDS(s, 2) {
+        glShadeModel(s ? GL_FLAT : GL_SMOOTH);
+        LIST(1) constant_colours();
+    }
+}
+
+/* In perspective, Mesa's immediate mode and its lists round these differently. */
+SPEC(constant_colours_do_not_change_as_a_list_gets_hot)
+{
+    static GLuint first[SIZE * SIZE], later[SIZE * SIZE];
+    glNewList(1, GL_COMPILE);
+    constant_colours();
+    glEndList();
+    ROUNDS(s, 1) {
+        glMultMatrixf((float[]){1, 0, 0, 0.011f, 0, 1, 0, 0.007f, 0, 0, 1, 0, 0, 0, 0, 1});
+        glCallList(1);
+        if (warming()) continue;
+        glReadPixels(0, 0, SIZE, SIZE, GL_RGBA, GL_UNSIGNED_BYTE, later);
+        if (!round_) memcpy(first, later, sizeof first);
+        CHECK(later[6 * SIZE + 6] && !memcmp(first, later, sizeof first));
+    }
+}
+
+SAME(colours_outside_the_unit_range)
+{
+    ROUNDS(s, 3) {
+        glClampColor(GL_CLAMP_VERTEX_COLOR, s != 1);
+        set(GL_COLOR_MATERIAL, s == 2);
+        set(GL_LIGHTING, s == 2);
+        LIST(1) for (int i = 0; i < 4; i++) {
+            glColor3f(i - 1, 2.5f - i, 0.5f);
+            cell(i);
+        }
+    }
+}
+
+SAME(colour_material_inside_each_attribute_group)
+{
+    static const GLbitfield masks[] = {GL_CURRENT_BIT, GL_LIGHTING_BIT, GL_ENABLE_BIT, GL_CURRENT_BIT | GL_LIGHTING_BIT,
+                                       GL_CURRENT_BIT | GL_ENABLE_BIT, GL_ALL_ATTRIB_BITS};
+    light_on();
+    ROUNDS(s, 2) for (int i = 0; i < COUNT(masks); i++) {
+        float diffuse[4];
+        set(GL_COLOR_MATERIAL, s);
+        LIST(i + 1) {
+            rgb(RED);
+            cell(8 * i);
+            glPushAttrib(masks[i]);
+            glEnable(GL_COLOR_MATERIAL);
+            rgb(GREEN);
+            cell(8 * i + 1);
+            rgb(BLUE);
+            glPopAttrib();
+            cell(8 * i + 2);
+            glDisable(GL_COLOR_MATERIAL);
+            cell(8 * i + 3);
+        }
+        if (warming()) continue;
+        glGetMaterialfv(GL_FRONT, GL_DIFFUSE, diffuse);
+        note_floats("diffuse", diffuse, 4, 0);
+    }
+}
+
+SAME(colour_material_target_changes_between_draws)
+{
+    light_on();
+    glEnable(GL_COLOR_MATERIAL);
+    ROUNDS(s, 1) LIST(1) {
+        for (int i = 0; i < 6; i++) {
+            tint(i);
+            cell(i);
+            glColorMaterial(GL_FRONT, i % 2 ? GL_EMISSION : GL_DIFFUSE);
+            material(GL_FRONT, GL_DIFFUSE, BLUE);
+            cell(8 + i);
+        }
+    }
+}
+
+SAME(callers_attribute_stack_restores_the_lists_colour)
+{
+    light_on();
+    ROUNDS(s, 2) {
+        set(GL_COLOR_MATERIAL, s);
+        LIST(1) { rgb(RED); cell(0); rgb(GREEN); cell(1); }
+        glPushAttrib(GL_CURRENT_BIT | GL_LIGHTING_BIT);
+        LIST(2) { rgb(BLUE); cell(2); material(GL_FRONT, GL_EMISSION, RED); }
+        glPopAttrib();
+        LIST(3) cell(3);
+    }
+}

@@ -1,0 +1,2 @@
+/* A program to link in different ways. */
+int main(void) { return 0; }
