@@ -70,6 +70,8 @@ struct State {
     arguments: Vec<Argument>,
     declaring: Option<u32>,
     origin: Origin,
+    /// In a capture, whether the window is known to hold the next `glEndList`.
+    has_end_ahead: bool,
 }
 
 /// Makes all of a script's calls, and gives its warnings.
@@ -109,9 +111,19 @@ impl<R: Read> Reader<R> {
             let (mark, rest, is_trace) =
                 (parser.cursor.mark, parser.cursor.rest(), parser.is_trace);
             let in_capture = state.origin == Origin::Capture;
-            let lacks_end = in_capture
-                && matches!(&parsed, Ok(Parsed { statement: Statement::Call(f), .. }) if f.name == "glNewList")
-                && !has_end_of_list(rest);
+            let called = match &parsed {
+                Ok(Parsed { statement: Statement::Call(function), .. }) if in_capture => {
+                    function.name
+                }
+                _ => "",
+            };
+            // A list is not opened until its end is known to be there.
+            state.has_end_ahead = match called {
+                "glNewList" => state.has_end_ahead || has_end_of_list(rest),
+                "glEndList" => false,
+                _ => state.has_end_ahead,
+            };
+            let lacks_end = called == "glNewList" && !state.has_end_ahead;
             if !window.is_last && (rest.is_empty() || lacks_end) {
                 window.extend().map_err(ReadError::Io)?;
                 continue;
@@ -127,7 +139,7 @@ impl<R: Read> Reader<R> {
                     if is_trace && !in_capture {
                         state.origin = Origin::Trace;
                     }
-                    let result = state.execute(parsed, sink);
+                    let result = state.execute(parsed, is_trace, sink);
                     window.mark = mark;
                     return result.map(|()| true).map_err(ReadError::Syntax);
                 }
@@ -141,11 +153,29 @@ impl<R: Read> Reader<R> {
 
 impl State {
     #[inline]
-    fn execute(&mut self, parsed: Parsed<'_>, sink: &mut dyn Sink) -> diagnostic::Result<()> {
+    fn execute(
+        &mut self,
+        parsed: Parsed<'_>,
+        is_trace: bool,
+        sink: &mut dyn Sink,
+    ) -> diagnostic::Result<()> {
         let Parsed { at, statement, variable, continues } = parsed;
         self.declaring = continues;
         let value = match statement {
-            Statement::Call(function) => Some(Value::int(self.call(function, at, sink)?.into())),
+            Statement::Call(function) => {
+                let result = self.call(function, at, sink);
+                self.arguments.clear();
+                match result {
+                    // A real program made this call, with an offset into a buffer object or the like.
+                    Err(error) if is_trace => {
+                        self.notes.add(at, function.name, || {
+                            format!("a call is skipped: {}", error.message)
+                        });
+                        None
+                    }
+                    _ => Some(Value::int(result?.into())),
+                }
+            }
             Statement::Value(value) => value,
             Statement::Empty => None,
             Statement::Header => {

@@ -12,6 +12,8 @@ pub(super) struct Variable<'t> {
     pub type_: Option<u32>,
     /// The dimensions that it is declared with. The first is 0 if it is left out.
     pub dimensions: Vec<usize>,
+    /// The indices of the element that is assigned, if it is not the whole variable.
+    pub indices: Vec<usize>,
 }
 
 pub(super) enum Statement<'t> {
@@ -68,7 +70,10 @@ impl<'t> Parser<'t, '_> {
         if self.cursor.peek() == Some(b'(') {
             return self.call(name, at, arguments).map(plain);
         }
-        if type_named(name).is_none() && continued.is_none() && self.cursor.peek() != Some(b'=') {
+        if type_named(name).is_none()
+            && continued.is_none()
+            && !matches!(self.cursor.peek(), Some(b'=' | b'['))
+        {
             let is_function = functions::find(name).is_some() || self.cursor.peek().is_none();
             return Err(match is_function {
                 true => self.cursor.expected("`(`"),
@@ -176,11 +181,14 @@ impl<'t> Parser<'t, '_> {
         }
         let mut dimensions = Vec::new();
         while dimensions.len() < MAX_DEPTH && self.cursor.eat(b'[') {
-            let is_open = dimensions.is_empty() && self.cursor.peek() == Some(b']');
+            let is_open =
+                type_.is_some() && dimensions.is_empty() && self.cursor.peek() == Some(b']');
             dimensions.push(if is_open { 0 } else { self.integer::<u32>()? as usize });
             self.cursor.expect(b']')?;
         }
+        let indices = if type_.is_none() { std::mem::take(&mut dimensions) } else { Vec::new() };
         let statement = match self.cursor.eat(b'=').then(|| self.cursor.peek()) {
+            None if type_.is_none() => return Err(self.cursor.expected("`=`")),
             None => Statement::Value(None),
             Some(Some(b'{')) => Statement::Value(Some(self.array(&steps(&dimensions))?)),
             Some(_) => {
@@ -200,7 +208,7 @@ impl<'t> Parser<'t, '_> {
         Ok(Parsed {
             at,
             statement,
-            variable: Some(Variable { name, type_, dimensions }),
+            variable: Some(Variable { name, type_, dimensions, indices }),
             continues,
         })
     }
@@ -228,7 +236,12 @@ impl<'t> Parser<'t, '_> {
                 }
                 self.cursor.mark = Mark { at: start.at + words.mark.at, ..start };
                 parsed.statement = Statement::Value(Some(self.expression()?));
-                parsed.variable = Some(Variable { name, type_: None, dimensions: Vec::new() });
+                parsed.variable = Some(Variable {
+                    name,
+                    type_: None,
+                    dimensions: Vec::new(),
+                    indices: Vec::new(),
+                });
             }
             _ => return Err(at.error("unknown directive").with_help("a comment starts with `//`")),
         }
@@ -247,7 +260,7 @@ fn check_version(version: Option<u128>, at: Location) -> Result<()> {
 }
 
 /// How many numbers each index but the last steps over.
-fn steps(dimensions: &[usize]) -> Vec<usize> {
+pub(super) fn steps(dimensions: &[usize]) -> Vec<usize> {
     (1..dimensions.len()).map(|first| element_count(&dimensions[first..])).collect()
 }
 

@@ -144,6 +144,10 @@ impl std::ops::Deref for Bytes {
 }
 
 impl Bytes {
+    pub fn is_shared(&self) -> bool {
+        Rc::strong_count(&self.all) > 1
+    }
+
     pub fn skip(&self, bytes: usize) -> Bytes {
         Bytes { all: Rc::clone(&self.all), start: self.start + bytes }
     }

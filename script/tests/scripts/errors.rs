@@ -25,6 +25,10 @@ fn errors_say_where_and_what() {
         ("glEnd() /* open", "1:9: this comment is never closed"),
         ("glEnd;", "1:6: expected `(`, found `;`"),
         ("a = {1}; glCallList(a[1])", "1:23: this index is outside the array"),
+        (
+            "a = {1, 2}; glVertexPointer(2, GL_INT, 0, a); a[0] = 3",
+            "1:47: `a` cannot change while a pointer refers to it",
+        ),
         ("for (;;) {}", "1:1: scripts have no loops or conditions (write out each call)"),
         (
             "GLfloat m[16]; glGetFloatv(GL_MODELVIEW_MATRIX, m); glLoadMatrixf(m);",
@@ -67,7 +71,7 @@ fn damaged_text_gives_an_error_inside_it() {
     let script = r#"#define N 2
 GLubyte a[2][N] = {{1, 0x2}, {03, 'x'}}, *p = &a[1][0]; glGenTextures(1, &t); /* c */
 1 glCallLists(n = N, type = GL_BYTE, lists = "a\x4\"") = 3
-dlvmDraw(GL_POINTS, "position:3", {1e1, -.5f, NAN(0x7fc00001)}); glGetError();"#;
+dlvmDraw(GL_POINTS, "position:3", {1e1, -.5f, NAN(0x7fc00001)}); a[1][N - 1] = 1; glGetError();"#;
     let ir = "list 1: v0 = const (1, 0, 0) guard matrix_room 1, attrib_room 0 v1 = read fog
 draw mesh0 [color = v0] as GL_LINES { primitive GL_LINE_LOOP (position:3) elements 0 to 1
 baked normal (0, 0, 1) { (0, 0, 0) (1, 1, 1) } } replay { glEnd() } return [fog = v1]";

@@ -58,6 +58,17 @@ fn variables_hold_names_numbers_and_arrays() {
 }
 
 #[test]
+fn elements_can_be_assigned() {
+    let script = "GLuint lists[2]; GLfloat rows[2][3];
+        lists[1] = glGenLists(1); glCallList(lists[1]);
+        glNormal3fv(rows[1]); rows[1][2] = lists[1] / 2.0; glNormal3fv(rows[1]);";
+    assert_eq!(
+        calls(script)[1..],
+        ["glCallList(1)", "glNormal3f(0, 0, 0)", "glNormal3f(0, 0, 0.5)"]
+    );
+}
+
+#[test]
 fn untyped_data_has_the_type_that_the_call_names() {
     let bytes = [1u16, 258].map(u16::to_ne_bytes).concat();
     let as_bytes = format!("{bytes:?}").replace('[', "{").replace(']', "}");
@@ -99,6 +110,7 @@ const TRACE: &str = r#"// process.name = "/usr/bin/demo"
 10 glTexImage1D(target = GL_TEXTURE_1D, level = 0, internalformat = GL_RGB, width = 2, border = 0, format = GL_RGB, type = GL_UNSIGNED_BYTE, pixels = blob(6))
 11 glCallLists(n = 2, type = GL_UNSIGNED_BYTE, lists = blob(2))
 12 glCallLists(n = 2, type = GL_UNSIGNED_BYTE, lists = blob(2))
+12 glNormalPointer(type = GL_FLOAT, stride = 24, pointer = 0xc)
 13 glXSwapBuffers(dpy = 0x5603, drawable = 2097154) // incomplete
 "#;
 
@@ -123,6 +135,7 @@ fn apitrace_dumps_are_scripts() {
             "5:3: glShaderSource is not supported, and is skipped",
             "11:4: the trace omits the data of glTexImage1D",
             "12:4: the trace omits the data of glCallLists (2 times)",
+            "14:4: a call is skipped: `pointer` of glNormalPointer must be an array, not a number",
         ]
     );
 }
