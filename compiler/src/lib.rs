@@ -15,7 +15,9 @@ mod record;
 mod state;
 pub mod table;
 
-pub use geometry::{Attribute, Baked, Batch, Field, Layout, Mode, Primitive, Quads};
+pub use geometry::{
+    Attribute, Baked, Batch, Estimate, Field, Layout, Mode, Primitive, Quads, Sphere,
+};
 pub use gl::GlError;
 pub use name_map::{NameMap, Vacancy};
 pub use pixels::{Picture, Unpack};

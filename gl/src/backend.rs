@@ -93,6 +93,7 @@ impl GlBackend {
                 ["llvmpipe", "softpipe", "NOOP"].iter().any(|name| renderer.starts_with(name));
             let capabilities = Capabilities {
                 quads: if split_is_known { Quads::Split } else { Quads::Keep },
+                prefers_strips: true,
                 rounds_interpolated_colors: true,
                 draws_can_fail: true,
                 modelview_depth: gl.integer(GL_MAX_MODELVIEW_STACK_DEPTH),
@@ -302,15 +303,17 @@ impl GlBackend {
             // The bindings cannot be given back inside the primitive, should that be needed.
             Command::Begin { .. } => self.give_back_bindings(),
             Command::End {} => self.has_unsettled_current = false,
-            Command::PushAttrib { .. } | Command::PopAttrib {} if self.has_unsettled_current => {
+            Command::PushAttrib { .. } | Command::PopAttrib {} | Command::ColorMaterial { .. }
+                if self.has_unsettled_current =>
+            {
                 self.settle_current();
             }
             _ => {}
         }
     }
 
-    /// Mesa 22 loses track of a colour or material that is set just before `glPushAttrib` or
-    /// `glPopAttrib`. The program may have drawn in between, which dlvm has done earlier or not at
+    /// Mesa 22 loses track of a colour or material that is set just before `glPushAttrib`,
+    /// `glPopAttrib` or `glColorMaterial`. The program may have drawn in between, which dlvm has done earlier or not at
     /// all. A query makes Mesa take the value in as the draw would have.
     #[cold]
     fn settle_current(&mut self) {
@@ -360,6 +363,8 @@ impl Backend for GlBackend {
                 _ if self.is_abandoned => {}
                 Command::Translatef { x, y, z } => (table.Translatef)(x, y, z),
                 Command::Rotatef { angle, x, y, z } => (table.Rotatef)(angle, x, y, z),
+                Command::Scalef { x, y, z } => (table.Scalef)(x, y, z),
+                Command::MatrixMode { mode } => (table.MatrixMode)(mode),
                 Command::PushMatrix {} => (table.PushMatrix)(),
                 Command::PopMatrix {} => (table.PopMatrix)(),
                 Command::Attribute { attribute, value } => {

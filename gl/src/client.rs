@@ -229,12 +229,30 @@ impl ClientArray {
         unsafe {
             (gl.GetVertexAttribPointerv)(index, GL_VERTEX_ATTRIB_ARRAY_POINTER, &mut pointer)
         };
-        Some(ClientArray {
+        let buffer = get(GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
+        let mut array = ClientArray {
             attribute: Attribute::generic(index)?,
             format: if is_special { ArrayFormat { size: 0, ..format } } else { format },
-            buffer: get(GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING),
+            buffer,
             pointer,
-        })
+        };
+        if version >= (4, 3) && buffer != 0 {
+            let of_binding = |pname| {
+                let mut value = 0;
+                // SAFETY: the module's rule.
+                unsafe { (gl.GetInteger64i_v)(pname, get(GL_VERTEX_ATTRIB_BINDING), &mut value) };
+                value as usize
+            };
+            let offset = of_binding(GL_VERTEX_BINDING_OFFSET)
+                + get(GL_VERTEX_ATTRIB_RELATIVE_OFFSET) as usize;
+            (array.pointer, array.format.stride) =
+                (std::ptr::without_provenance(offset), of_binding(GL_VERTEX_BINDING_STRIDE));
+            // Here a stride of 0 repeats one element.
+            if array.format.stride == 0 {
+                array.format.size = 0;
+            }
+        }
+        Some(array)
     }
 }
 
@@ -299,6 +317,6 @@ impl ClientArrays {
 
     /// The memory that recording one element takes, at least.
     pub fn bytes_per_element(&self) -> usize {
-        self.arrays.iter().map(|array| 4 * array.format.size).sum()
+        self.arrays.iter().map(|array| 4 * array.format.components()).sum()
     }
 }

@@ -51,6 +51,7 @@ functions! {
         GetError() -> u32;
         GetString(u32) -> *const c_char;
         GetIntegerv(u32, *mut i32);
+        GetInteger64i_v(u32, u32, *mut i64);
         GetDoublev(u32, *mut f64);
         GetMaterialfv(u32, u32, *mut f32);
         GetPointerv(u32, *mut *const u8);

@@ -7,8 +7,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use dlvm_compiler::bytecode::Op;
-use dlvm_compiler::{Slot, Vacancy};
+use dlvm_compiler::bytecode::{Op, Style};
+use dlvm_compiler::{Mode, Slot, Vacancy};
 use dlvm_vm::{Program, Registers};
 
 use crate::Code;
@@ -75,6 +75,7 @@ pub(crate) mod op {
     pub const SLOT: i32 = 1;
     /// A value, or a sphere.
     pub const VALUE: i32 = 4;
+    pub const STYLE: i32 = 1;
     pub const FORMAT: i32 = 4;
     pub const START: i32 = 8;
     pub const END: i32 = 12;
@@ -98,8 +99,17 @@ const _: () = {
     }
     let (slot, value) = (Slot::at(77), [5, 6, 7, 8]);
     let (attribute, set) = (Op::SetAttribute { slot, value }, Op::Set { slot, value });
-    let draw = Op::Draw { format: 1, start: 2, end: 3, mesh: 4 };
-    let (cull, call) = (Op::Cull { sphere: [9.0; 4] }, Op::Call { name: 10, resume: 0 });
+    let draw = Op::Draw {
+        style: Style { mode: Mode::Lines, has_flat_color: true },
+        format: 1,
+        start: 2,
+        end: 3,
+        mesh: 4,
+    };
+    let (cull, call) = (
+        Op::Cull { sets_state: false, skip: 1, sphere: [9.0; 4] },
+        Op::Call { name: 10, resume: 0 },
+    );
     let repeat = Op::Repeat { len: 1, times: 11 };
     let guard = Op::Guard { matrix_room: 12, attrib_room: 13, resume: 0 };
     assert!(size_of::<Op>() == op::SIZE as usize);
@@ -110,6 +120,7 @@ const _: () = {
     assert!(peek::<u32>(attribute, op::VALUE) == 5 && peek::<u32>(set, op::VALUE) == 5);
     assert!(peek::<u32>(draw, op::FORMAT) == 1 && peek::<u32>(draw, op::START) == 2);
     assert!(peek::<u32>(draw, op::END) == 3 && peek::<f32>(cull, op::VALUE) == 9.0);
+    assert!(size_of::<Style>() == 2 && matches!(peek::<[u8; 2]>(draw, op::STYLE), [1, 1]));
     assert!(peek::<u32>(call, op::NAME) == 10 && peek::<u32>(repeat, op::TIMES) == 11);
     assert!(peek::<u8>(guard, op::MATRIX_ROOM) == 12 && peek::<u8>(guard, op::ATTRIB_ROOM) == 13);
 };

@@ -83,6 +83,8 @@ pub struct Limits {
 impl Limits {
     /// What calling an empty list counts as.
     pub const WORK_PER_CALL: u32 = 256;
+    /// What a call counts as that is nested too deeply to run. Only runaway recursion makes many.
+    pub const WORK_PER_REFUSED_CALL: u32 = 1 << 16;
 }
 
 impl Default for Limits {

@@ -57,15 +57,13 @@ pub fn dump(recording: &Recording, stage: Stage, options: DumpOptions) -> String
         }
         _ => {}
     });
-    let ops = || {
-        emit(&function, &mut Batch::new(Layout::POSITION), &mut |_, batch| {
-            0..batch.indices().len() as u32
-        })
-    };
+    let place = &mut |batch: &mut Batch| 0..batch.indices().len() as u32;
+    let mut bytecode =
+        || emit(&function, options.optimizer, &mut Batch::new(Layout::POSITION), place);
     match stage {
         Stage::Optimized => Listing { function: &function, full }.to_string(),
-        Stage::Bytecode => Disassembly { ops: &ops(), recording }.to_string(),
-        Stage::Clif | Stage::Asm => native(&ops(), stage),
+        Stage::Bytecode => Disassembly { bytecode: &bytecode(), recording }.to_string(),
+        Stage::Clif | Stage::Asm => native(&bytecode().ops, stage),
         _ => text,
     }
 }

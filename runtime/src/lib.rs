@@ -51,6 +51,7 @@ pub use dlvm_compiler::{
 };
 pub use dlvm_vm::{
     Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Draw, MAX_NESTING, Query,
+    Shortcut,
 };
 pub use dump::{DumpOptions, Stage, dump};
 pub use group::ShareGroup;

@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 
-use dlvm_compiler::bytecode::Op;
 use dlvm_vm::Traffic;
 
 use crate::Tier;
@@ -96,9 +95,6 @@ impl Table {
     pub fn list_stats(&self) -> Vec<ListStats> {
         let stats = |(name, list): (u32, &List)| {
             let (program, native_calls) = (list.program.get(), self.native.calls(name));
-            let is_draw = |op: &&Op| {
-                matches!(op, Op::Draw { .. } | Op::DrawPieces { .. } | Op::Replay { .. })
-            };
             ListStats {
                 name,
                 tier: native_calls
@@ -107,8 +103,7 @@ impl Table {
                     .unwrap_or(Tier::Plain),
                 calls: list.calls.get() + native_calls.unwrap_or(0),
                 recorded_draws: list.recording.draws(),
-                optimized_draws: program
-                    .map(|program| program.ops().iter().filter(is_draw).count() as u32),
+                optimized_draws: program.map(|program| program.draws()),
                 recorded_bytes: list.recording.bytes() as u64,
             }
         };

@@ -74,7 +74,11 @@ impl Table {
 
     #[inline(never)]
     fn call_without_native_code(&self, vm: &mut Machine<impl Backend>, name: u32, depth: u32) {
-        let Some(list) = self.get(name).filter(|_| depth < MAX_NESTING) else { return };
+        let Some(list) = self.get(name) else { return };
+        if depth >= MAX_NESTING {
+            vm.charge(Limits::WORK_PER_REFUSED_CALL);
+            return;
+        }
         if !vm.charge(list.cost) {
             return;
         }

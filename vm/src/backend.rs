@@ -83,6 +83,9 @@ pub struct Capabilities {
     pub has_immediate_mode: bool,
     /// What becomes of quads when draws are merged.
     pub quads: Quads,
+    /// Whether large meshes, and those between transforms, arrive in their own mode rather than as
+    /// triangles. Triangle strips are then joined by triangles of no area. It needs `has_quads`.
+    pub prefers_strips: bool,
     /// Whether interpolating equal colours can round them. If so, unlit primitives whose constant
     /// colour dlvm has moved into the vertices are drawn under `GL_FLAT`.
     pub rounds_interpolated_colors: bool,
@@ -104,6 +107,7 @@ impl Default for Capabilities {
             has_quads: true,
             has_immediate_mode: true,
             quads: Quads::Split,
+            prefers_strips: false,
             rounds_interpolated_colors: false,
             draws_can_fail: false,
             modelview_depth: 32,

@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec4};
 
-use crate::estimate::Estimate;
+use dlvm_compiler::Estimate;
 
 /// Four planes in object space, one in each lane.
 ///
@@ -45,9 +45,9 @@ pub struct Frustum {
 
 impl Frustum {
     pub(crate) fn new(clip: &Estimate) -> Frustum {
-        /// Covers the rounding of the vertex transformation, of clipping and of this test.
-        const MARGIN: f32 = 1e-5;
-        let error = clip.error + clip.value.abs() * MARGIN;
+        // This covers the rounding of the vertex transformation, of clipping, of this test, and of
+        // the driver's products inside a region.
+        let error = clip.error * 64.0 + clip.value.abs() * 1e-4;
         let planes = [1.0, -1.0].map(|side| {
             let column = |matrix: &Mat4, index, side: f32| {
                 let column = matrix.col(index);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use dlvm_compiler::bytecode::Op;
+use dlvm_compiler::gl::GL_TEXTURE_2D;
 use dlvm_compiler::{Command, GlError, Record, Recording, Transform};
 
 use crate::{Backend, Machine, Program};
@@ -45,10 +46,14 @@ pub fn replay<B: Backend>(
     range: Range<u32>,
     depth: u32,
 ) {
-    for (_, record) in recording.records_in(range) {
-        if vm.is_aborted() {
-            break;
+    let mut records = recording.records_in(range);
+    while !vm.is_aborted() {
+        while let Some((attribute, value)) =
+            vm.is_in_primitive().then(|| records.next_attribute()).flatten()
+        {
+            vm.issue(Command::Attribute { attribute, value });
         }
+        let Some((_, record)) = records.next() else { break };
         replay_record(vm, lists, &record, depth);
     }
     vm.start_deferring();
@@ -106,12 +111,12 @@ pub fn step<B: Backend>(
     match *op {
         Op::SetAttribute { slot, value } => vm.registers.set_attribute(slot, value),
         Op::Set { slot, value } => vm.registers.set_state(slot, value),
-        Op::Draw { format, start, end, mesh } => {
-            if !vm.registers.try_extend(format, start, end) {
-                vm.draw_mesh(program, format, start..end, mesh);
+        Op::Draw { style, format, start, end, mesh } => {
+            if !vm.registers.try_extend(style, format, start, end) {
+                vm.draw_mesh(program, style, format, start..end, mesh);
             }
         }
-        Op::Cull { sphere } => {
+        Op::Cull { sphere, .. } => {
             let indices =
                 || if let [Op::Draw { start, end, .. }, ..] = rest { end - start } else { 0 };
             if vm.culls(sphere, indices) {
@@ -122,7 +127,7 @@ pub fn step<B: Backend>(
             lists.call(vm, name, depth);
             return after_call(vm, lists, program, resume, depth);
         }
-        Op::Restore { slot } => vm.registers.set(slot, vm.registers.saved[slot.index()]),
+        Op::Restore { .. } => vm.registers.apply(op),
         Op::Repeat { .. } => {}
         Op::Push => transform(vm, Transform::Push),
         Op::Pop => transform(vm, Transform::Pop),
@@ -159,8 +164,30 @@ fn uncommon_step<B: Backend>(
             return after_call(vm, lists, program, resume, depth);
         }
         Op::Command { at } => {
-            vm.issue(recording.command(at));
+            vm.issue_any(&recording.command(at));
             vm.start_deferring();
+            None
+        }
+        Op::Region { room, tests, first, end } => {
+            let ops = &program.regions[first as usize..end as usize];
+            if !vm.run_region(program, ops, room, tests) {
+                // The tests are no use here, as their spheres are in another space.
+                for op in ops.iter().filter(|op| !matches!(op, Op::Cull { .. })) {
+                    step(vm, lists, program, op, &[], depth);
+                }
+            }
+            None
+        }
+        Op::MatrixMode { mode } => {
+            vm.issue(Command::MatrixMode { mode });
+            None
+        }
+        Op::BindTexture { texture } => {
+            vm.issue(Command::BindTexture { target: GL_TEXTURE_2D, texture });
+            None
+        }
+        Op::Scale { factors } => {
+            transform(vm, Transform::Scale(factors));
             None
         }
         Op::DrawPieces { mesh } => {

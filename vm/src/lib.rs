@@ -5,7 +5,6 @@
 //! Use the `dlvm` crate instead. Only what that crate re-exports is a stable interface.
 
 mod backend;
-mod estimate;
 mod frustum;
 mod interpreter;
 mod machine;
@@ -17,7 +16,7 @@ mod store;
 pub use backend::{Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Draw, Query};
 pub use frustum::{Frustum, Planes, Readiness};
 pub use interpreter::{Flow, Lists, after_call, interpret, replay, replay_record, step};
-pub use machine::{CULLING_INPUTS, Machine, Traffic};
+pub use machine::{CULLING_INPUTS, Machine, Shortcut, Traffic};
 pub use program::Program;
 pub use registers::Registers;
 

@@ -7,7 +7,7 @@
 use dlvm_compiler::Transform;
 
 use crate::Backend;
-use crate::estimate::Estimate;
+use dlvm_compiler::Estimate;
 
 /// A level whose log grows past this is sent and folded into its estimate.
 const MAX_LOG: usize = 256;
@@ -75,6 +75,20 @@ impl MatrixStack {
         }
     }
 
+    /// Whether logging a transform needs no allocation.
+    #[inline(always)]
+    pub fn has_space_for(&self, transform: &Transform<&[f32; 16]>) -> bool {
+        let has_spare = |len, capacity| len != capacity;
+        has_spare(self.log.len(), self.log.capacity())
+            && match transform {
+                Transform::Push => has_spare(self.below.len(), self.below.capacity()),
+                Transform::Load(_) | Transform::Multiply(_) => {
+                    has_spare(self.matrices.len(), self.matrices.capacity())
+                }
+                _ => true,
+            }
+    }
+
     /// Logs a transform that the stack accepts.
     #[inline(always)]
     pub fn apply(&mut self, transform: Transform<&[f32; 16]>) {
@@ -138,6 +152,7 @@ impl MatrixStack {
                     backend.command(Transform::Translate(offset).into())
                 }
                 Transform::Rotate(rotation) => backend.command(Transform::Rotate(rotation).into()),
+                Transform::Scale(factors) => backend.command(Transform::Scale(factors).into()),
                 Transform::Push => backend.command(Transform::Push.into()),
                 _ => backend.command(transform.map(|index| &self.matrices[index as usize]).into()),
             }

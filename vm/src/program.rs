@@ -4,18 +4,19 @@ use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::ops::Range;
 use std::sync::Arc;
 
-use dlvm_compiler::bytecode::{self, Op};
+use dlvm_compiler::bytecode::{self, Bytecode, Op};
 use dlvm_compiler::ir::{Mesh, Operation, Part};
 use dlvm_compiler::passes::{Options, optimize};
 use dlvm_compiler::{Batch, Layout, Mode, Recording};
 
 use crate::machine::Block;
-use crate::store::{Allocation, PageKind};
+use crate::store::Allocation;
 use crate::{Backend, Machine};
 
 /// Bytecode whose meshes are in a machine's store. Give it back with [`Machine::release`].
 pub struct Program {
     pub(crate) ops: Box<[Op]>,
+    pub(crate) regions: Box<[Op]>,
     pub(crate) recording: Arc<Recording>,
     allocations: Box<[Allocation]>,
     /// In order of position.
@@ -48,6 +49,13 @@ impl Program {
     #[inline]
     pub fn ops(&self) -> &[Op] {
         &self.ops
+    }
+
+    /// The draws in the bytecode.
+    pub fn draws(&self) -> u32 {
+        let is_draw =
+            |op: &&Op| matches!(op, Op::Draw { .. } | Op::DrawPieces { .. } | Op::Replay { .. });
+        self.ops.iter().chain(&self.regions).filter(is_draw).count() as u32
     }
 
     /// Whether guards have sent the list to the plain path so often that it is better without them.
@@ -111,7 +119,11 @@ impl Program {
 impl<B: Backend> Machine<B> {
     /// The options that suit the backend.
     pub fn options(&self, speculate: bool) -> Options {
-        Options { quads: self.capabilities.quads, speculate }
+        Options {
+            quads: self.capabilities.quads,
+            speculate,
+            keeps_strips: self.capabilities.prefers_strips,
+        }
     }
 
     /// Optimises a list and stores its meshes. Not for use inside `glBegin`/`glEnd`.
@@ -129,18 +141,14 @@ impl<B: Backend> Machine<B> {
         let optimized = || optimize(recording, options, |_, _| (self.pass_hook)());
         let function = catch_unwind(AssertUnwindSafe(optimized)).ok()?;
         let (mut allocations, mut is_complete) = (Vec::new(), true);
-        let ops = bytecode::emit(&function, &mut self.scratch, &mut |mesh, batch| {
-            let kind = PageKind {
-                layout: mesh.layout,
-                mode: Some(mesh.mode),
-                has_flat_color: mesh.has_flat_color,
-            };
-            let allocation = self.store.insert(&mut self.backend, kind, batch);
-            let positions = allocation.as_ref().map(|allocation| allocation.positions.clone());
-            is_complete &= allocation.is_some();
-            allocations.extend(allocation);
-            positions.unwrap_or_default()
-        });
+        let Bytecode { ops, regions } =
+            bytecode::emit(&function, options, &mut self.scratch, &mut |batch| {
+                let allocation = self.store.insert(&mut self.backend, batch);
+                let positions = allocation.as_ref().map(|allocation| allocation.positions.clone());
+                is_complete &= allocation.is_some();
+                allocations.extend(allocation);
+                positions.unwrap_or_default()
+            });
         let block = |op: &Op| match *op {
             Op::Replay { at, resume } if recording.has_vertex_materials() => {
                 self.compile_block(recording, at..resume)
@@ -150,6 +158,7 @@ impl<B: Backend> Machine<B> {
         let program = Program {
             blocks: ops.iter().filter_map(block).collect(),
             ops,
+            regions,
             recording: Arc::clone(recording),
             allocations: allocations.into(),
             details: OnceCell::new(),
@@ -186,8 +195,8 @@ impl<B: Backend> Machine<B> {
         recording: &Recording,
         detail: &MeshDetail,
     ) -> Option<Pieces> {
-        let (batch, Mesh { layout, has_flat_color, .. }) = (&mut self.scratch, detail.mesh.clone());
-        batch.reset(layout);
+        let batch = &mut self.scratch;
+        batch.reset(detail.mesh.layout);
         let mut pieces = Vec::with_capacity(detail.parts.len());
         for part in &detail.parts {
             let primitive = recording.primitive(part.at);
@@ -198,7 +207,6 @@ impl<B: Backend> Machine<B> {
             pieces.push((mode, start..batch.indices().len() as u32));
         }
         batch.share_vertices();
-        let kind = PageKind { layout, mode: None, has_flat_color };
-        Some(Pieces { allocation: self.store.insert(&mut self.backend, kind, batch)?, pieces })
+        Some(Pieces { allocation: self.store.insert(&mut self.backend, batch)?, pieces })
     }
 }

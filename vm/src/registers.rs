@@ -1,6 +1,7 @@
 //! The state that the interpreter and native code work on directly.
 
-use dlvm_compiler::{Bits, Slot, Slots};
+use dlvm_compiler::bytecode::{Op, Style};
+use dlvm_compiler::{Bits, Mode, Slot, Slots};
 
 use crate::frustum::Frustum;
 
@@ -24,6 +25,8 @@ pub struct Registers {
     pub unknown: Slots,
     /// A draw that starts at this index extends the pending draw.
     pub pending_end: u32,
+    /// It must also have this style.
+    pub pending_style: Style,
     /// Not 0 if bytecode and native code must stop after the call that they are in.
     pub interrupted: u32,
     /// What is left of the top-level call's budget.
@@ -51,6 +54,7 @@ impl Registers {
             dirty: Slots::NONE,
             unknown: Slots::NONE,
             pending_end: NO_PENDING,
+            pending_style: Style { mode: Mode::Points, has_flat_color: false },
             interrupted: 0,
             work: 0,
             culled: 0,
@@ -91,9 +95,20 @@ impl Registers {
         }
     }
 
+    /// Runs an op if all that it does is set state.
+    #[inline(always)]
+    pub(crate) fn apply(&mut self, op: &Op) {
+        match *op {
+            Op::SetAttribute { slot, value } => self.set_attribute(slot, value),
+            Op::Set { slot, value } => self.set_state(slot, value),
+            Op::Restore { slot } => self.set(slot, self.saved[slot.index()]),
+            _ => {}
+        }
+    }
+
     /// Notes a value that the backend has, or is about to get.
     #[inline(always)]
-    pub fn note_sent(&mut self, slot: Slot, value: Bits) {
+    pub(crate) fn note_sent(&mut self, slot: Slot, value: Bits) {
         (self.wanted[slot.index()], self.sent[slot.index()]) = (value, value);
         self.unknown.assign(slot, false);
     }
@@ -125,19 +140,12 @@ impl Registers {
         self.unknown |= attributes;
     }
 
-    /// Tests a sphere against the frustum, which must be ready, and counts it if it is outside.
-    #[inline(always)]
-    pub(crate) fn culls(&mut self, sphere: [f32; 4]) -> bool {
-        let is_outside = self.frustum.excludes(sphere);
-        self.culled += u64::from(is_outside);
-        is_outside
-    }
-
     /// Extends the pending draw, if nothing has changed and the indices follow on.
     #[inline(always)]
-    pub(crate) fn try_extend(&mut self, format: u32, start: u32, end: u32) -> bool {
+    pub(crate) fn try_extend(&mut self, style: Style, format: u32, start: u32, end: u32) -> bool {
         let [low, high] = self.dirty.halves();
-        let follows = low & !u64::from(format) | high | u64::from(self.pending_end ^ start) == 0;
+        let follows = low & !u64::from(format) | high | u64::from(self.pending_end ^ start) == 0
+            && style == self.pending_style;
         if follows {
             self.pending_end = end;
         }

@@ -1,7 +1,7 @@
 //! The geometry store: the meshes of compiled lists, packed into shared pages.
 //!
 //! A position in the store is a page number and an index offset in one `u32`. A page has one
-//! layout and one mode, so two draws can be joined whenever one ends where the other starts.
+//! layout, so two draws of one style can be joined whenever one ends where the other starts.
 
 use std::ops::Range;
 
@@ -21,22 +21,13 @@ const FIRST_PAGE_VERTICES: usize = 1 << 13;
 /// A mesh this large gets a page of its own size.
 const OWN_PAGE_VERTICES: usize = 1 << 14;
 
-/// What the meshes of a page have in common.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct PageKind {
-    pub layout: Layout,
-    /// `None` for primitives that are stored as they were given.
-    pub mode: Option<Mode>,
-    pub has_flat_color: bool,
-}
-
 enum Storage {
     Buffer(BufferId),
     Memory { vertices: Vec<f32>, indices: Vec<u16> },
 }
 
 struct Page {
-    kind: PageKind,
+    layout: Layout,
     storage: Storage,
     vertices: RangeAllocator<u32>,
     indices: RangeAllocator<u32>,
@@ -54,7 +45,7 @@ pub(crate) struct Allocation {
 pub(crate) struct Store {
     pages: Vec<Option<Page>>,
     /// The page that was last allocated from comes last.
-    pages_of: HashMap<PageKind, Vec<usize>>,
+    pages_of: HashMap<Layout, Vec<usize>>,
     pub bytes: usize,
 }
 
@@ -74,7 +65,7 @@ impl Page {
     }
 
     fn bytes(&self) -> usize {
-        self.capacity() as usize * self.kind.layout.stride() * 4
+        self.capacity() as usize * self.layout.stride() * 4
             + self.indices.initial_range().end as usize * 2
     }
 
@@ -120,8 +111,8 @@ impl Page {
 
 impl Store {
     #[inline(always)]
-    pub fn kind(&self, page: usize) -> PageKind {
-        self.page(page).kind
+    pub fn layout(&self, page: usize) -> Layout {
+        self.page(page).layout
     }
 
     #[inline(always)]
@@ -130,17 +121,13 @@ impl Store {
     }
 
     /// Stores a batch that is not empty, changing its indices. Fails only if no page is left.
-    pub fn insert(
-        &mut self,
-        backend: &mut impl Backend,
-        kind: PageKind,
-        batch: &mut Batch,
-    ) -> Option<Allocation> {
-        let (number, (vertices, indices)) = match self.allocate(kind, batch) {
+    pub fn insert(&mut self, backend: &mut impl Backend, batch: &mut Batch) -> Option<Allocation> {
+        let layout = batch.layout();
+        let (number, (vertices, indices)) = match self.allocate(layout, batch) {
             Some(found) => found,
             None => {
-                self.add_page(backend, kind, batch)?;
-                self.allocate(kind, batch)?
+                self.add_page(backend, layout, batch)?;
+                self.allocate(layout, batch)?
             }
         };
         batch.rebase(vertices.start as u16);
@@ -157,10 +144,10 @@ impl Store {
 
     fn allocate(
         &mut self,
-        kind: PageKind,
+        layout: Layout,
         batch: &Batch,
     ) -> Option<(usize, (Range<u32>, Range<u32>))> {
-        let numbers = self.pages_of.get_mut(&kind)?;
+        let numbers = self.pages_of.get_mut(&layout)?;
         let last = numbers.len().checked_sub(1)?;
         for place in (0..=last).rev() {
             let page = self.pages[numbers[place]].as_mut()?;
@@ -177,12 +164,12 @@ impl Store {
     fn add_page(
         &mut self,
         backend: &mut impl Backend,
-        kind: PageKind,
+        layout: Layout,
         batch: &Batch,
     ) -> Option<()> {
         let number = self.pages.iter().position(Option::is_none).unwrap_or(self.pages.len());
         (number < MAX_PAGES).then_some(())?;
-        let numbers = self.pages_of.entry(kind).or_default();
+        let numbers = self.pages_of.entry(layout).or_default();
         let (count, index_count) = (batch.count(), batch.indices().len());
         let (vertices, indices) = if count >= OWN_PAGE_VERTICES {
             (count, index_count)
@@ -192,12 +179,12 @@ impl Store {
             let indices = vertices * index_count.div_ceil(count).clamp(2, 6);
             (vertices, indices.clamp(index_count, Batch::MAX_INDICES))
         };
-        let storage = match backend.create_buffer(kind.layout, vertices, indices) {
+        let storage = match backend.create_buffer(layout, vertices, indices) {
             Some(buffer) => Storage::Buffer(buffer),
             None => Storage::Memory { vertices: Vec::new(), indices: Vec::new() },
         };
         let page = Page {
-            kind,
+            layout,
             storage,
             vertices: RangeAllocator::new(0..vertices as u32),
             indices: RangeAllocator::new(0..indices as u32),
@@ -219,7 +206,8 @@ impl Store {
         page.free_vertices += allocation.vertices.len() as u32;
         // One small page stays, for a program that keeps redefining its only list.
         let is_spare = || {
-            page.capacity() as usize == FIRST_PAGE_VERTICES && self.pages_of[&page.kind].len() == 1
+            page.capacity() as usize == FIRST_PAGE_VERTICES
+                && self.pages_of[&page.layout].len() == 1
         };
         if page.free_vertices == page.capacity() && !is_spare() {
             self.remove_page(backend, number);
@@ -229,7 +217,7 @@ impl Store {
     fn remove_page(&mut self, backend: &mut impl Backend, number: usize) {
         let Some(page) = self.pages[number].take() else { return };
         self.bytes -= page.bytes();
-        self.pages_of.entry(page.kind).or_default().retain(|&other| other != number);
+        self.pages_of.entry(page.layout).or_default().retain(|&other| other != number);
         if let Storage::Buffer(buffer) = page.storage {
             backend.delete_buffer(buffer);
         }
@@ -258,7 +246,7 @@ impl Store {
             Storage::Memory { ref vertices, ref indices } => {
                 for range in ranges {
                     let indices = &indices[range.start as usize..range.end as usize];
-                    backend.draw(&Draw { mode, layout: page.kind.layout, vertices, indices });
+                    backend.draw(&Draw { mode, layout: page.layout, vertices, indices });
                 }
                 ranges.len()
             }

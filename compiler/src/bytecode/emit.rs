@@ -2,26 +2,86 @@
 
 use std::ops::Range;
 
-use super::Op;
-use crate::ir::{self, Definition, Function, Mesh, Operation};
-use crate::{Batch, Slot};
+use super::{Op, Style, regions, repeats};
+use crate::gl::GL_TEXTURE_2D;
+use crate::ir::{Definition, Function, Mesh, Operation};
+use crate::passes::Options;
+use crate::{Batch, Command, Mode, Slot, Sphere};
 
-/// Testing a mesh with fewer indices than this costs about as much as drawing it.
-const MIN_CULLED_INDICES: usize = 24;
+/// Testing a mesh with fewer vertices than this costs about as much as drawing it.
+const MIN_CULLED_VERTICES: usize = 12;
+/// A mesh with more vertices than this gains little from joining meshes of other modes.
+const LARGE_VERTICES: usize = 256;
+/// Shorter strips than this have more indices when they are sealed than as triangles.
+const MIN_STRIP_VERTICES: usize = 6;
 
 /// Stores a mesh's batch, which it may change, and returns where its indices are.
-pub type Placement<'a> = dyn FnMut(&Mesh, &mut Batch) -> Range<u32> + 'a;
+pub type Placement<'a> = dyn FnMut(&mut Batch) -> Range<u32> + 'a;
+
+/// A list's ops.
+#[derive(Clone, Debug)]
+pub struct Bytecode {
+    /// The ops that run in turn.
+    pub ops: Box<[Op]>,
+    /// The ops of its regions.
+    pub regions: Box<[Op]>,
+}
+
+/// The mode to store a mesh in. Its primitives' own mode needs fewer indices, so it is better for a
+/// mesh that is unlikely to join others.
+fn stored_mode(function: &Function<'_>, mesh: &Mesh, is_isolated: bool) -> Option<Mode> {
+    let parts = function.parts_of(mesh);
+    let whole_mode = |part: &crate::ir::Part| {
+        let primitive = function.recording.primitive(part.at);
+        (part.elements.len() == primitive.elements()).then_some(primitive.mode)
+    };
+    let own = whole_mode(&parts[0])
+        .filter(|&mode| is_isolated && parts.iter().all(|part| whole_mode(part) == Some(mode)));
+    match own {
+        Some(Mode::TriangleStrip) if mesh.vertices >= MIN_STRIP_VERTICES * parts.len() => own,
+        Some(mode)
+            if mode != Mode::TriangleStrip && (mode.is_independent() || parts.len() == 1) =>
+        {
+            own
+        }
+        _ => Some(mesh.mode).filter(|mode| mode.is_independent()),
+    }
+}
+
+/// Fills `batch` with a mesh's vertices and indices.
+fn assemble(function: &Function<'_>, mesh: &Mesh, mode: Mode, batch: &mut Batch) {
+    batch.reset(mesh.layout);
+    for part in function.parts_of(mesh) {
+        let primitive = function.recording.primitive(part.at);
+        if mode == Mode::TriangleStrip {
+            batch.append_sealed_strip(&primitive, part.baked);
+        } else {
+            batch.append(&primitive, part.elements.clone(), part.baked, mode);
+        }
+    }
+    if mode == Mode::TriangleStrip {
+        batch.pad_to_even();
+    }
+    batch.share_vertices();
+}
 
 /// Emits a function's ops, assembling each mesh in `batch`. Meshes are numbered in drawing order.
-pub fn emit(function: &Function<'_>, batch: &mut Batch, place: &mut Placement<'_>) -> Box<[Op]> {
+pub fn emit(
+    function: &Function<'_>,
+    options: Options,
+    batch: &mut Batch,
+    place: &mut Placement<'_>,
+) -> Bytecode {
     let recording = function.recording;
+    let has_transforms =
+        function.insts.iter().any(|inst| matches!(inst.op, Operation::Transform(_)));
     let after = |at| {
         let mut records = recording.records_in(at..recording.end());
         records.next();
         records.next_position()
     };
     let mut ops = Vec::with_capacity(2 * function.insts.len());
-    let mut meshes = 0;
+    let mut spheres = Vec::new();
     for inst in &function.insts {
         ops.extend(function.bindings(inst).iter().map(|&(slot, value)| {
             match function.values[value] {
@@ -33,23 +93,41 @@ pub fn emit(function: &Function<'_>, batch: &mut Batch, place: &mut Placement<'_
         let at = inst.origin;
         let op = match inst.op {
             Operation::Draw(id) => {
-                let (mesh, data) = (meshes, &function.meshes[id]);
-                meshes += 1;
-                if data.mode.is_independent() {
-                    ir::assemble(recording, data, function.parts_of(data), batch);
-                    batch.share_vertices();
-                    if data.mode.is_polygonal() && batch.indices().len() >= MIN_CULLED_INDICES {
-                        ops.extend(batch.bounding_sphere().map(|sphere| Op::Cull { sphere }));
-                    }
-                    let Range { start, end } = place(data, batch);
-                    let format = data.layout.slots().with(Slot::POPPED_COLOR).bits() as u32;
-                    Op::Draw { format, start, end, mesh }
-                } else {
-                    Op::DrawPieces { mesh }
+                let (mesh, data) = (spheres.len() as u32, &function.meshes[id]);
+                let is_isolated =
+                    options.keeps_strips && (has_transforms || data.vertices > LARGE_VERTICES);
+                let Some(mode) = stored_mode(function, data, is_isolated) else {
+                    spheres.push(None);
+                    ops.push(Op::DrawPieces { mesh });
+                    continue;
+                };
+                assemble(function, data, mode, batch);
+                let is_worth_testing = data.vertices >= MIN_CULLED_VERTICES;
+                let sphere = (mode.is_polygonal() && (is_worth_testing || has_transforms))
+                    .then(|| batch.bounding_sphere())
+                    .flatten();
+                spheres.push(sphere);
+                if let Some(Sphere(sphere)) = sphere.filter(|_| is_worth_testing) {
+                    ops.push(Op::Cull { sets_state: false, skip: 1, sphere });
+                }
+                let Range { start, end } = place(batch);
+                let format = data.layout.slots().with(Slot::POPPED_COLOR).bits() as u32;
+                Op::Draw {
+                    style: Style { mode, has_flat_color: data.has_flat_color },
+                    format,
+                    start,
+                    end,
+                    mesh,
                 }
             }
             Operation::Transform(transform) => transform.into(),
-            Operation::Command => Op::Command { at },
+            Operation::Command => match recording.command(at) {
+                Command::MatrixMode { mode } => Op::MatrixMode { mode },
+                Command::BindTexture { target: GL_TEXTURE_2D, texture } => {
+                    Op::BindTexture { texture }
+                }
+                _ => Op::Command { at },
+            },
             Operation::Call(name) => Op::Call { name, resume: after(at) },
             Operation::CallLists => Op::CallLists { at, resume: after(at) },
             Operation::Replay(resume) => Op::Replay { at, resume },
@@ -64,5 +142,8 @@ pub fn emit(function: &Function<'_>, batch: &mut Batch, place: &mut Placement<'_
         };
         ops.push(op);
     }
-    super::repeats::annotate(ops).into()
+    let (context, mut bodies) =
+        (regions::Context { spheres: &spheres, matrix_at: &|at| recording.matrix(at) }, Vec::new());
+    let ops = repeats::annotate(regions::extract(ops, &context, &mut bodies));
+    Bytecode { ops: ops.into(), regions: bodies.into() }
 }

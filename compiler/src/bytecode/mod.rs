@@ -3,7 +3,7 @@
 //! ```text
 //! byte  0     1      2..4    4..8     8..12    12..16   16..20
 //!       tag   slot           value                                 Set
-//!       tag                  format   start    end      mesh       Draw
+//!       tag   style          format   start    end      mesh       Draw
 //!       tag                  name     resume                       Call
 //! ```
 //!
@@ -11,12 +11,31 @@
 
 mod emit;
 mod print;
+mod regions;
 mod repeats;
 
-pub use emit::{Placement, emit};
+pub use emit::{Bytecode, Placement, emit};
 pub use print::Disassembly;
 
-use crate::{Bits, Slot, Transform};
+use crate::{Bits, Mode, Slot, Transform};
+
+/// How a mesh's indices are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct Style {
+    /// The mode. Triangle strips are sealed at both ends, so they join as triangles do.
+    pub mode: Mode,
+    /// Whether the mesh [has flat colours](crate::ir::Mesh::has_flat_color).
+    pub has_flat_color: bool,
+}
+
+impl Style {
+    /// Whether meshes that follow each other in the store can be drawn as one.
+    #[inline(always)]
+    pub fn joins(self) -> bool {
+        self.mode.is_independent() || self.mode == Mode::TriangleStrip
+    }
+}
 
 /// One operation. `resume` and `at` are positions in the list's recording. Where an op fails or
 /// leaves a `glBegin` open, the list goes on by plain replay from `resume`.
@@ -37,13 +56,17 @@ pub enum Op {
     /// Draws the indices from `start` to `end` in the geometry store. `format` has a bit for each
     /// attribute slot that the draw does not use.
     Draw {
+        style: Style,
         format: u32,
         start: u32,
         end: u32,
         mesh: u32,
     },
-    /// Skips the next op, a draw, if the sphere (centre, radius) is outside the view volume.
+    /// Skips ops if the sphere (centre, radius) is outside the view volume, apart from any that set
+    /// state. Outside a region it skips just the next op, a draw.
     Cull {
+        sets_state: bool,
+        skip: u16,
         sphere: [f32; 4],
     },
     Call {
@@ -95,6 +118,20 @@ pub enum Op {
     },
     Multiply {
         at: u32,
+    },
+    /// Runs the region that is from `first` to `end` in [`Bytecode::regions`]. It pushes `room`
+    /// deep and has this many `Cull`s, whose spheres are in the space of its start.
+    Region {
+        room: u8,
+        tests: u16,
+        first: u32,
+        end: u32,
+    },
+    MatrixMode {
+        mode: u32,
+    },
+    BindTexture {
+        texture: u32,
     },
     /// Sends a recorded command.
     Command {

@@ -2,33 +2,55 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::Op;
+use super::{Bytecode, Op};
+use crate::gl::GL_TEXTURE_2D;
 use crate::ir::write_slot_value;
+use crate::table::mode_name;
 use crate::{Command, Recording};
 
 /// Ops ready for printing.
 pub struct Disassembly<'a> {
     /// The ops.
-    pub ops: &'a [Op],
+    pub bytecode: &'a Bytecode,
     /// The recording that they refer to.
     pub recording: &'a Recording,
 }
 
 impl Display for Disassembly<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for (index, op) in self.ops.iter().enumerate() {
-            write!(f, "{index:5}  ")?;
+        self.write(f, &self.bytecode.ops, 5)
+    }
+}
+
+impl Disassembly<'_> {
+    fn write(&self, f: &mut Formatter<'_>, ops: &[Op], indent: usize) -> fmt::Result {
+        for (index, op) in ops.iter().enumerate() {
+            write!(f, "{index:indent$}  ")?;
             match *op {
                 Op::SetAttribute { slot, value } | Op::Set { slot, value } => {
                     write!(f, "set {slot} ")?;
                     write_slot_value(f, slot, &value)?;
                 }
-                Op::Draw { start, end, mesh, .. } => {
-                    write!(f, "draw mesh{mesh}, {} indices", end - start)?
+                Op::Draw { style, start, end, mesh, .. } => {
+                    let mode = mode_name(style.mode as u32).unwrap_or_default();
+                    write!(f, "draw mesh{mesh}, {} indices as {mode}", end - start)?;
+                }
+                Op::Region { room, first, end, .. } => {
+                    writeln!(f, "region, {room} deep")?;
+                    self.write(
+                        f,
+                        &self.bytecode.regions[first as usize..end as usize],
+                        indent + 7,
+                    )?;
+                    continue;
+                }
+                Op::MatrixMode { mode } => write!(f, "{}", Command::MatrixMode { mode })?,
+                Op::BindTexture { texture } => {
+                    write!(f, "{}", Command::BindTexture { target: GL_TEXTURE_2D, texture })?
                 }
                 Op::DrawPieces { mesh } => write!(f, "draw mesh{mesh} in pieces")?,
-                Op::Cull { sphere: [x, y, z, radius] } => {
-                    write!(f, "cull ({x}, {y}, {z}) radius {radius}")?
+                Op::Cull { skip, sphere: [x, y, z, radius], .. } => {
+                    write!(f, "cull {skip} unless ({x}, {y}, {z}) radius {radius} is in view")?;
                 }
                 Op::Call { name, .. } => write!(f, "call {name}")?,
                 Op::Guard { matrix_room, attrib_room, .. } => {

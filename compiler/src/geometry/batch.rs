@@ -3,9 +3,10 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use glam::Vec3;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::{Attribute, Field, Layout, Mode, Primitive};
+use super::{Attribute, Field, Layout, Mode, Primitive, Sphere};
 
 /// Constant attribute values that are written into vertices that lack them.
 ///
@@ -153,6 +154,21 @@ impl Batch {
         }
     }
 
+    /// Appends a whole triangle strip between triangles of no area, so that it starts at an even
+    /// index and can be drawn in one strip with the others.
+    pub fn append_sealed_strip(&mut self, primitive: &Primitive<'_>, baked: Baked) {
+        let (first, last) = (self.count as u16, (self.count + primitive.count - 1) as u16);
+        self.indices.resize((self.indices.len() + 1).next_multiple_of(2), first);
+        self.append(primitive, 0..primitive.elements(), baked, Mode::TriangleStrip);
+        self.indices.push(last);
+    }
+
+    /// Repeats the last index if there is an odd number, so that a strip that follows keeps its winding.
+    pub fn pad_to_even(&mut self) {
+        let last = self.indices.last().copied().unwrap_or(0);
+        self.indices.resize(self.indices.len().next_multiple_of(2), last);
+    }
+
     fn copy_vertices(&mut self, primitive: &Primitive<'_>, span: Range<usize>, baked: Baked) {
         self.count += span.len();
         let stride = primitive.layout.stride();
@@ -223,25 +239,11 @@ impl Batch {
         self.indices.iter_mut().for_each(|index| *index = renumbered[usize::from(*index)]);
     }
 
-    /// The centre and radius of a sphere around the vertices, if they are finite and have w = 1.
-    pub fn bounding_sphere(&self) -> Option<[f32; 4]> {
-        if self.layout.wide & Attribute::POSITION.bit() != 0 {
-            return None;
-        }
-        let positions = || self.vertices.chunks_exact(self.stride).map(|v| [v[0], v[1], v[2]]);
-        let (mut low, mut high) = ([f32::INFINITY; 3], [f32::NEG_INFINITY; 3]);
-        for position in positions() {
-            low = std::array::from_fn(|axis| low[axis].min(position[axis]));
-            high = std::array::from_fn(|axis| high[axis].max(position[axis]));
-        }
-        let centre: [f32; 3] = std::array::from_fn(|axis| low[axis].midpoint(high[axis]));
-        let mut farthest = 0f64;
-        for position in positions() {
-            let offset = |axis: usize| f64::from(position[axis]) - f64::from(centre[axis]);
-            let distance = (0..3).map(|axis| offset(axis) * offset(axis)).sum::<f64>();
-            farthest = if distance.is_nan() { f64::INFINITY } else { farthest.max(distance) };
-        }
-        let sphere = [centre[0], centre[1], centre[2], (farthest.sqrt() as f32).next_up()];
-        sphere.iter().all(|value| value.is_finite()).then_some(sphere)
+    /// A sphere around the vertices, if they are finite and have w = 1.
+    pub fn bounding_sphere(&self) -> Option<Sphere> {
+        (self.layout.wide & Attribute::POSITION.bit() == 0).then_some(())?;
+        Sphere::around(
+            self.vertices.chunks_exact(self.stride).map(|vertex| (Vec3::from_slice(vertex), 0.0)),
+        )
     }
 }

@@ -2,8 +2,12 @@
 
 mod attribute;
 mod batch;
+mod estimate;
 mod primitive;
+mod sphere;
 
 pub use attribute::{Attribute, Field, Layout};
 pub use batch::{Baked, Batch};
+pub use estimate::Estimate;
 pub use primitive::{Mode, Primitive, Quads};
+pub use sphere::Sphere;

@@ -17,9 +17,7 @@ pub use lower::lower;
 pub use print::{Listing, write_slot_value};
 pub use verify::{VerifyError, verify};
 
-use crate::{
-    Baked, Batch, Bits, Effects, Layout, Meaning, Mode, Recording, Slot, Slots, Transform,
-};
+use crate::{Baked, Bits, Effects, Layout, Meaning, Mode, Recording, Slot, Slots, Transform};
 
 /// An SSA value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -201,14 +199,6 @@ impl<'a> Function<'a> {
     /// The number of draw instructions.
     pub fn draws(&self) -> usize {
         self.insts.iter().filter(|inst| matches!(inst.op, Operation::Draw(_))).count()
-    }
-}
-
-/// Fills `batch` with a mesh's vertices and indices.
-pub fn assemble(recording: &Recording, mesh: &Mesh, parts: &[Part], batch: &mut Batch) {
-    batch.reset(mesh.layout);
-    for part in parts {
-        batch.append(&recording.primitive(part.at), part.elements.clone(), part.baked, mesh.mode);
     }
 }
 

@@ -69,11 +69,13 @@ pub struct Options {
     pub quads: Quads,
     /// Whether to make rewrites that need a guard. Off for a list whose guards keep failing.
     pub speculate: bool,
+    /// Whether meshes that are unlikely to join others keep their strips, fans and quads.
+    pub keeps_strips: bool,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { quads: Quads::default(), speculate: true }
+        Options { quads: Quads::default(), speculate: true, keeps_strips: false }
     }
 }
 

@@ -10,9 +10,10 @@ use crate::{Attribute, Command, Layout, Mode};
 /// How an array's elements are stored: the arguments of `glVertexPointer` and its like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ArrayFormat {
-    /// The components in an element, 1 to 4.
+    /// The components in an element, 1 to 4, or `GL_BGRA`.
     pub size: usize,
-    /// The type of a component, from `GL_BYTE` to `GL_FLOAT`, or `GL_DOUBLE`.
+    /// The type of a component, from `GL_BYTE` to `GL_FLOAT`, `GL_DOUBLE`, `GL_HALF_FLOAT` or
+    /// `GL_FIXED`, or one of the two `2_10_10_10_REV` types of a whole element.
     pub type_: u32,
     /// Whether integers are fractions of their range.
     pub normalized: bool,
@@ -21,16 +22,24 @@ pub struct ArrayFormat {
 }
 
 impl ArrayFormat {
+    /// The components in an element.
+    pub fn components(&self) -> usize {
+        if self.size == GL_BGRA as usize { 4 } else { self.size }
+    }
+
     /// The bytes of one element, if the format is valid.
     pub fn element_bytes(&self) -> Option<usize> {
         let component = match self.type_ {
             GL_BYTE | GL_UNSIGNED_BYTE => 1,
-            GL_SHORT | GL_UNSIGNED_SHORT => 2,
-            GL_INT | GL_UNSIGNED_INT | GL_FLOAT => 4,
+            GL_SHORT | GL_UNSIGNED_SHORT | GL_HALF_FLOAT => 2,
+            GL_INT | GL_UNSIGNED_INT | GL_FLOAT | GL_FIXED => 4,
+            GL_INT_2_10_10_10_REV | GL_UNSIGNED_INT_2_10_10_10_REV => {
+                return (3..=4).contains(&self.components()).then_some(4);
+            }
             GL_DOUBLE => 8,
             _ => return None,
         };
-        (1..=4).contains(&self.size).then_some(component * self.size)
+        (1..=4).contains(&self.components()).then(|| component * self.components())
     }
 
     /// Where element `index` is in the array, if the format is valid.
@@ -53,6 +62,28 @@ pub struct Array<'a> {
     pub data: &'a [u8],
 }
 
+#[inline(always)]
+fn components<T: Pod>(element: &[u8], convert: impl Fn(T) -> f32) -> [f32; 4] {
+    std::array::from_fn(|i| {
+        let bytes = element.get(i * size_of::<T>()..(i + 1) * size_of::<T>());
+        bytes.map_or(Attribute::DEFAULT[i], |bytes| convert(pod_read_unaligned(bytes)))
+    })
+}
+
+fn unpack_10_10_10_2(element: &[u8], type_: u32, normalized: bool) -> [f32; 4] {
+    let packed: u32 = pod_read_unaligned(element);
+    [(0, 10), (10, 10), (20, 10), (30, 2)].map(|(shift, bits): (u32, u32)| {
+        let at_top = packed << (32 - shift - bits);
+        let (value, largest) = match type_ {
+            GL_INT_2_10_10_10_REV => {
+                ((at_top.cast_signed() >> (32 - bits)) as f32, (1 << (bits - 1)) - 1)
+            }
+            _ => ((at_top >> (32 - bits)) as f32, (1 << bits) - 1),
+        };
+        if normalized { (value / largest as f32).max(-1.0) } else { value }
+    })
+}
+
 impl Array<'_> {
     fn covers(&self, index: u32) -> bool {
         self.format.bytes_of(index).is_some_and(|bytes| bytes.end <= self.data.len())
@@ -61,35 +92,45 @@ impl Array<'_> {
     /// Gives the value of each element in turn. All of them must be covered.
     #[inline]
     fn read(&self, indices: impl Iterator<Item = u32>, visit: impl FnMut([f32; 4])) {
-        match self.format.type_ {
-            GL_BYTE => self.read_as::<i8>(indices, visit),
-            GL_UNSIGNED_BYTE => self.read_as::<u8>(indices, visit),
-            GL_SHORT => self.read_as::<i16>(indices, visit),
-            GL_UNSIGNED_SHORT => self.read_as::<u16>(indices, visit),
-            GL_INT => self.read_as::<i32>(indices, visit),
-            GL_UNSIGNED_INT => self.read_as::<u32>(indices, visit),
-            GL_FLOAT => self.read_as::<f32>(indices, visit),
-            _ => self.read_as::<f64>(indices, visit),
+        let ArrayFormat { type_, normalized, .. } = self.format;
+        macro_rules! each {
+            (|$value:ident: $type:ty| $convert:expr) => {
+                self.read_with(indices, visit, |element| {
+                    components(element, |$value: $type| $convert)
+                })
+            };
+            ($type:ty) => {
+                each!(|value: $type| if normalized { value.fraction() } else { value.float() })
+            };
+        }
+        match type_ {
+            GL_FLOAT => each!(|value: f32| value),
+            GL_DOUBLE => each!(|value: f64| value as f32),
+            GL_BYTE => each!(i8),
+            GL_UNSIGNED_BYTE => each!(u8),
+            GL_SHORT => each!(i16),
+            GL_UNSIGNED_SHORT => each!(u16),
+            GL_INT => each!(i32),
+            GL_UNSIGNED_INT => each!(u32),
+            GL_FIXED => each!(|value: i32| value as f32 / 65536.0),
+            GL_HALF_FLOAT => each!(|value: u16| half::f16::from_bits(value).to_f32()),
+            _ => self
+                .read_with(indices, visit, |element| unpack_10_10_10_2(element, type_, normalized)),
         }
     }
 
     #[inline]
-    fn read_as<T: Pod + Component>(
+    fn read_with(
         &self,
         indices: impl Iterator<Item = u32>,
         mut visit: impl FnMut([f32; 4]),
+        decode: impl Fn(&[u8]) -> [f32; 4],
     ) {
-        let ArrayFormat { size, normalized, .. } = self.format;
-        let stride = self.format.bytes_of(1).map_or(0, |bytes| bytes.start);
+        let Some(second) = self.format.bytes_of(1) else { return };
+        let is_bgra = self.format.size == GL_BGRA as usize;
         for index in indices {
-            let element = &self.data[index as usize * stride..][..size * size_of::<T>()];
-            visit(self.attribute.canonical(std::array::from_fn(|i| {
-                match element.get(i * size_of::<T>()..(i + 1) * size_of::<T>()) {
-                    Some(bytes) if normalized => pod_read_unaligned::<T>(bytes).fraction(),
-                    Some(bytes) => pod_read_unaligned::<T>(bytes).float(),
-                    None => Attribute::DEFAULT[i],
-                }
-            })));
+            let [x, y, z, w] = decode(&self.data[index as usize * second.start..][..second.len()]);
+            visit(self.attribute.canonical(if is_bgra { [z, y, x, w] } else { [x, y, z, w] }));
         }
     }
 
@@ -186,7 +227,7 @@ impl Recorder {
         };
         let layout = arrays.iter().fold(Layout::POSITION, |layout, array| {
             let unusual = std::array::from_fn(|i| {
-                if i < array.format.size { 2.0 } else { Attribute::DEFAULT[i] }
+                if i < array.format.components() { 2.0 } else { Attribute::DEFAULT[i] }
             });
             layout.holding(array.attribute, unusual)
         });

@@ -11,6 +11,9 @@ use crate::{Attribute, Command, Field, Layout, Mode, Primitive, Slots};
 /// Buffers up to this many words are kept for the next list; larger ones become the recording.
 const REUSED_WORDS: usize = 1 << 16;
 
+/// Copying a fixed number of words is quicker than copying exactly one vertex.
+const CHUNK: usize = 12;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Block {
     /// No recorded `glBegin` is open.
@@ -176,18 +179,38 @@ impl Recorder {
 
     #[inline(always)]
     fn attribute(&mut self, attribute: Attribute, value: [f32; 4]) {
-        let value = attribute.canonical(value);
-        let fits =
-            self.block == Block::Gathering && self.layout.holding(attribute, value) == self.layout;
-        if !fits && !self.make_room_for(attribute, value) {
-            return;
+        if !self.try_attribute(attribute, value) {
+            self.unusual_attribute(attribute, attribute.canonical(value));
         }
-        if attribute == Attribute::POSITION {
-            self.vertex(value);
-        } else {
+    }
+
+    /// Records an attribute of the open primitive, if its vertices and the buffer have room for it.
+    #[inline(always)]
+    pub fn try_attribute(&mut self, attribute: Attribute, value: [f32; 4]) -> bool {
+        let value = attribute.canonical(value);
+        if self.block != Block::Gathering || self.layout.holding(attribute, value) != self.layout {
+            return false;
+        }
+        if attribute != Attribute::POSITION {
             self.fields[attribute.index()].write(&mut self.next_vertex, &value);
             self.note_current(attribute, value);
             self.unused |= attribute.bit();
+            return true;
+        }
+        let has_room = self.stride <= CHUNK && self.words.capacity() - self.words.len() >= CHUNK;
+        if has_room {
+            self.vertex(value, CHUNK);
+        }
+        has_room
+    }
+
+    #[inline(never)]
+    fn unusual_attribute(&mut self, attribute: Attribute, value: [f32; 4]) {
+        let fits =
+            self.block == Block::Gathering && self.layout.holding(attribute, value) == self.layout;
+        let is_gathered = fits || self.make_room_for(attribute, value);
+        if is_gathered && !self.try_attribute(attribute, value) && self.reserve(self.stride) {
+            self.vertex(value, self.stride);
         }
     }
 
@@ -197,29 +220,21 @@ impl Recorder {
         self.known |= attribute.bit();
     }
 
+    /// Appends a vertex by copying `words` words, at least its own, and cutting off the excess.
     #[inline(always)]
-    fn vertex(&mut self, position: [f32; 4]) {
-        /// Copying this many words and cutting off the excess is quicker than an exact copy.
-        const CHUNK: usize = 12;
-        if !self.reserve(self.stride + CHUNK) {
-            return;
-        }
+    fn vertex(&mut self, position: [f32; 4], words: usize) {
         let start = self.words.len();
-        let template: &[u32] = bytemuck::cast_slice(&self.next_vertex);
-        if self.stride <= CHUNK {
-            self.words.extend_from_slice(&template[..CHUNK]);
-            self.words.truncate(start + self.stride);
-        } else {
-            self.words.extend_from_slice(&template[..self.stride]);
-        }
-        self.fields[0].write(bytemuck::cast_slice_mut(&mut self.words[start..]), &position);
+        self.words.extend_from_slice(bytemuck::cast_slice(&self.next_vertex[..words]));
+        let vertex = bytemuck::cast_slice_mut(&mut self.words[start..]);
+        let size = if self.layout.wide & Attribute::POSITION.bit() != 0 { 4 } else { 3 };
+        Field { attribute: Attribute::POSITION, offset: 0, size }.write(vertex, &position);
+        self.words.truncate(start + self.stride);
         self.count += 1;
         self.unused = 0;
     }
 
     /// Widens the open primitive's vertices. If that cannot be done, stores the attribute as a
     /// command and returns false.
-    #[inline(never)]
     fn make_room_for(&mut self, attribute: Attribute, value: [f32; 4]) -> bool {
         let earlier_value_known = self.layout.has(attribute) || self.known & attribute.bit() != 0;
         if self.block != Block::Gathering || (self.count > 0 && !earlier_value_known) {

@@ -10,7 +10,7 @@
 use std::any::Any;
 use std::fmt;
 
-use crate::{Command, Layout, Mode, Opcode, Primitive};
+use crate::{Attribute, Command, Layout, Mode, Opcode, Primitive};
 
 const PRIMITIVE: u32 = 1 << 31;
 const FROM_ARRAYS: u32 = 1 << 8;
@@ -74,6 +74,18 @@ pub struct Records<'a> {
 impl<'a> Records<'a> {
     pub(super) fn new(words: &'a [u32], from: u32) -> Records<'a> {
         Records { words, rest: &words[from as usize..] }
+    }
+
+    /// Takes the next record if it sets an attribute, more quickly than `next` would.
+    #[inline(always)]
+    pub fn next_attribute(&mut self) -> Option<(Attribute, [f32; 4])> {
+        const ATTRIBUTE: u32 = Opcode::Attribute as u32;
+        let (&[ATTRIBUTE, index, ref value @ ..], rest) = self.rest.split_first_chunk::<6>()?
+        else {
+            return None;
+        };
+        self.rest = rest;
+        Some((Attribute::at(index), bytemuck::cast(*value)))
     }
 
     /// The position of the next record.
@@ -152,8 +164,9 @@ impl Recording {
     /// The command at a position, which must hold one.
     #[inline]
     pub fn command(&self, at: u32) -> Command<'_> {
-        let Some(Record::Command(command)) = self.record(at) else { panic!("no command at {at}") };
-        command
+        let (&opcode, mut args) =
+            self.words[at as usize..].split_first().expect("a command was recorded");
+        Command::read_args(Opcode::ALL[opcode as usize], &mut args)
     }
 
     /// The primitive at a position, which must hold one.

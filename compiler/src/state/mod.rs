@@ -35,8 +35,8 @@ impl Slots {
     pub const COLOR: Slots = Slots::of(&[Slot::COLOR, Slot::POPPED_COLOR]);
     /// The front and back materials.
     pub const MATERIALS: Slots = Slots::span(Slot::FRONT_AMBIENT, Slot::BACK_SHININESS);
-    /// The modelview and projection stacks.
-    pub const MATRICES: Slots = Slots::of(&[Slot::MODELVIEW, Slot::PROJECTION]);
+    /// The modelview and projection stacks, and the texture stack of unit 0.
+    pub const MATRICES: Slots = Slots::span(Slot::TEXTURE_MATRIX, Slot::PROJECTION);
     /// The matrix mode.
     pub const MATRIX_MODE: Slots = Slots::of(&[Slot::MATRIX_MODE]);
     /// The front and back polygon modes.

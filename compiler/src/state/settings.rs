@@ -93,6 +93,12 @@ impl RecentSettings {
         false
     }
 
+    /// Forgets what belongs to the texture that was bound.
+    #[inline]
+    pub fn forget_texture_parameters(&mut self) {
+        self.0.retain(|(key, ..)| key.0 != Opcode::TexParameterf);
+    }
+
     /// Forgets every setting.
     #[inline(always)]
     pub fn clear(&mut self) {

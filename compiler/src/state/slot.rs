@@ -138,6 +138,7 @@ slots! {
     39 RENDER_MODE = other("render_mode", 0, GL_RENDER, GL_RENDER_MODE);
     40 PROVOKING_VERTEX = other("provoking_vertex", GL_LIGHTING_BIT, GL_LAST_VERTEX_CONVENTION, GL_PROVOKING_VERTEX);
     // These have no value of their own; they name state in `Effects`.
+    47 TEXTURE_MATRIX = marker("texture_matrix");
     48 MODELVIEW = marker("modelview");
     49 PROJECTION = marker("projection");
     50 ATTRIB_STACK = marker("attrib_stack");
@@ -296,6 +297,9 @@ impl Slot {
             }
             Setter::PolygonMode(face) => Command::PolygonMode { face, mode: value[0] },
             Setter::Arguments(opcode) => Command::read_args(opcode, &mut &value[..]),
+            Setter::Other if self == Slot::TEXTURE_BINDING => {
+                Command::BindTexture { target: GL_TEXTURE_2D, texture: value[0] }
+            }
             Setter::Other => return None,
         })
     }

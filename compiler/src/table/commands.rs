@@ -77,7 +77,7 @@ macro_rules! for_each_command {
             SampleCoverage(value: Float, invert: Bool) [NONE, NONE];
 
             // Texturing
-            ActiveTexture(texture: Enum) [NONE, TEXTURE_UNIT];
+            ActiveTexture(texture: Enum) [MATRICES, TEXTURE_UNIT];
             BindTexture(target: Enum, texture: Uint) [NONE, NONE];
             PrioritizeTextures(n: Int, textures: Uints[count(n, 1)], priorities: Floats[count(n, 1)]) [NONE, NONE];
             TexEnvf(target: Enum, pname: Enum, param: Float) [NONE, NONE];

@@ -93,9 +93,7 @@ pub fn with_layer<T>(work: impl FnOnce(&mut Layer) -> T) -> Option<T> {
 /// # Safety
 /// `work` calls nothing outside dlvm, cannot panic, and leaves [`needs_attention`] as it is.
 #[inline(always)]
-pub unsafe fn peek_layer(work: impl FnOnce(&mut Layer)) {
+pub unsafe fn peek_layer<T>(work: impl FnOnce(&mut Layer) -> T) -> Option<T> {
     // SAFETY: the thread owns the layer, and by the caller's promise nothing else can take it.
-    if let Some(layer) = unsafe { pointer().as_mut() } {
-        work(layer);
-    }
+    Some(work(unsafe { pointer().as_mut() }?))
 }

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::{F32, F32X4, I8, I32, I32X4, I64};
+use cranelift_codegen::ir::types::{F32, F32X4, I8, I16, I32, I32X4, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use dlvm_compiler::bytecode::Form;
 use dlvm_compiler::{Bits, Slot, Slots};
@@ -180,6 +180,10 @@ impl Generator<'_> {
                 (this.field(I32, op::START), this.register(I32, PENDING_END));
             let has_gap = this.b.ins().icmp(IntCC::NotEqual, start, pending_end);
             this.leave_if(has_gap, slow);
+            let style = this.field(I16, op::STYLE);
+            let pending_style = this.register(I16, offset_of!(Registers, pending_style));
+            let is_unlike = this.b.ins().icmp(IntCC::NotEqual, style, pending_style);
+            this.leave_if(is_unlike, slow);
             let format = this.field(I32, op::FORMAT);
             let format = this.b.ins().uextend(I64, format);
             let (low, high) = (this.register(I64, DIRTY), this.register(I64, DIRTY + HIGH));

@@ -5,8 +5,8 @@ mod lists;
 mod recording;
 
 use dlvm_compiler::passes::Options;
-use dlvm_compiler::{Attribute, Command, GlError, Recorder, Slots, float_bits};
-use dlvm_vm::{Backend, Machine};
+use dlvm_compiler::{Command, GlError, Recorder, Slots};
+use dlvm_vm::{Backend, Machine, Shortcut};
 
 use self::recording::OpenList;
 use crate::table::Table;
@@ -89,11 +89,20 @@ impl<B: Backend> Context<B> {
         true
     }
 
-    /// A shortcut for [`Context::intercept`] of an attribute other than the position, for use only
-    /// while [`Context::is_deferring`] is false. The host then runs the call itself.
+    /// Does what [`Context::intercept`] would, where that takes no more than a few stores. It
+    /// never calls the backend, allocates or changes [`Context::is_deferring`].
     #[inline(always)]
-    pub fn note_attribute(&mut self, attribute: Attribute, value: [f32; 4]) {
-        self.machine.registers.note_sent(attribute.slot(), float_bits(attribute.canonical(value)));
+    #[must_use]
+    pub fn shortcut(&mut self, command: &Command<'_>) -> Shortcut {
+        match (self.open.is_some(), *command) {
+            (false, _) => self.machine.shortcut(command),
+            (true, Command::Attribute { attribute, value })
+                if self.recorder.try_attribute(attribute, value) =>
+            {
+                Shortcut::Done
+            }
+            _ => Shortcut::None,
+        }
     }
 
     /// Sends everything that is deferred, so that the backend is as if it had run each command.
@@ -115,7 +124,7 @@ impl<B: Backend> Context<B> {
     #[inline]
     pub fn invalidate(&mut self, state: Slots) {
         self.flush_for(state);
-        self.machine.forget(state);
+        self.machine.forget_outside_change(state);
     }
 
     /// Whether [`Context::flush`] might have anything to do.

@@ -63,12 +63,12 @@ impl<B: Backend> Context<B> {
                 Record::Command(Command::CallLists { n, type_, lists }) => {
                     self.run_lists(n, type_, lists)
                 }
-                Record::Command(command) => self.machine.issue(command),
+                Record::Command(command) => self.machine.issue_any(&command),
                 Record::Primitive(primitive) if primitive.from_arrays => {
                     self.machine.run_record(&record)
                 }
                 Record::Primitive(primitive) => {
-                    primitive.commands().for_each(|command| self.machine.issue(command))
+                    primitive.commands().for_each(|command| self.machine.issue_any(&command))
                 }
             }
         }

@@ -1,19 +1,59 @@
 //! What the machine does with each command.
 
-use dlvm_compiler::gl::GL_PATCHES;
+use dlvm_compiler::gl::{GL_PATCHES, GL_TEXTURE_BINDING_2D};
 use dlvm_compiler::{Attribute, Bits, Command, Effects, Meaning, Slot, Slots};
 
 use super::Machine;
-use crate::Backend;
+use crate::matrix_stack::MatrixStack;
 use crate::registers::IN_PRIMITIVE;
+use crate::{Backend, Query};
+
+/// What is left to do after a shortcut.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortcut {
+    /// Nothing: the command was recorded or deferred.
+    Done,
+    /// The host must run the command now.
+    Forward,
+    /// There is no shortcut, and nothing was done.
+    None,
+}
 
 impl<B: Backend> Machine<B> {
     /// Runs a command other than a list call.
-    #[inline]
+    #[inline(always)]
     pub fn issue(&mut self, command: Command<'_>) {
         if !self.intercept(&command) {
             self.backend.command(command);
         }
+    }
+
+    /// The one copy of [`Machine::issue`] for callers that do not know which command they have.
+    #[inline(never)]
+    pub fn issue_any(&mut self, command: &Command<'_>) {
+        self.issue(*command);
+    }
+
+    /// Does what [`Machine::intercept`] would, if that takes no more than a few stores.
+    #[inline(always)]
+    pub fn shortcut(&mut self, command: &Command<'_>) -> Shortcut {
+        let is_outside = self.registers.interrupted & IN_PRIMITIVE == 0;
+        let is_passing = !self.is_deferring && self.capabilities.has_immediate_mode;
+        let is_attribute = matches!(command, Command::Attribute { .. });
+        let is_deferred = match command.meaning() {
+            Meaning::Other if is_attribute && is_passing => false,
+            Meaning::Set(slots, value) if (is_attribute && is_passing) || is_outside => {
+                self.set(slots, value)
+            }
+            Meaning::Transform(transform) if is_outside => {
+                match self.log_transform(transform, MatrixStack::has_space_for) {
+                    Some(is_deferred) => is_deferred,
+                    None => return Shortcut::None,
+                }
+            }
+            _ => return Shortcut::None,
+        };
+        if is_deferred { Shortcut::Done } else { Shortcut::Forward }
     }
 
     /// Does all that [`Machine::issue`] does, short of sending the command itself. If it returns false,
@@ -53,9 +93,12 @@ impl<B: Backend> Machine<B> {
         if self.is_deferring && is_same && !self.expired.contains(slot) {
             return true;
         }
+        if self.is_deferring && self.defer_selection(slot, value) {
+            return true;
+        }
         self.expired.assign(slot, false);
-        let draws_ignore_it = matches!(slot, Slot::MATRIX_MODE | Slot::LIST_BASE);
-        if self.is_deferring && draws_ignore_it {
+        if self.is_deferring && matches!(slot, Slot::MATRIX_MODE | Slot::LIST_BASE) {
+            // Draws do not depend on these.
             self.send_state(effects.observed());
         } else {
             self.make_way(effects.observed());
@@ -65,10 +108,49 @@ impl<B: Backend> Machine<B> {
         }
         self.forget(effects.writes - slot.into());
         self.note_sent(slot.into(), value);
-        if slot == Slot::MATRIX_MODE {
+        if matches!(slot, Slot::MATRIX_MODE | Slot::ACTIVE_TEXTURE) {
             self.find_current_stack();
         }
         false
+    }
+
+    /// Defers a selection that cannot fail and that the machine knows how to send later.
+    #[inline(always)]
+    fn defer_selection(&mut self, slot: Slot, value: Bits) -> bool {
+        if self.registers.unknown.contains(slot) || self.expired.contains(slot) {
+            return false;
+        }
+        match slot {
+            Slot::MATRIX_MODE => {
+                self.registers.wanted[slot.index()] = value;
+                self.find_current_stack();
+                true
+            }
+            Slot::TEXTURE_BINDING => self.defer_binding(value),
+            _ => false,
+        }
+    }
+
+    /// Binding a texture can fail or create it, until the backend has been seen to have it bound.
+    fn defer_binding(&mut self, value: Bits) -> bool {
+        const SLOT: Slot = Slot::TEXTURE_BINDING;
+        let [bound, ..] = self.registers.sent[SLOT.index()];
+        if value[0] != 0 && !self.textures.contains(&value[0]) {
+            return false;
+        }
+        if bound != 0 && !self.textures.contains(&bound) {
+            if self
+                .ask(Query::State(GL_TEXTURE_BINDING_2D))
+                .is_none_or(|[name, ..]| name as i64 as u32 != bound)
+            {
+                return false;
+            }
+            self.textures.insert(bound);
+        }
+        self.registers.wanted[SLOT.index()] = value;
+        self.registers.dirty.assign(SLOT, value[0] != bound);
+        self.settings.forget_texture_parameters();
+        true
     }
 
     #[inline(always)]
@@ -98,7 +180,7 @@ impl<B: Backend> Machine<B> {
             Command::Begin { mode: ..=GL_PATCHES } => self.registers.interrupted |= IN_PRIMITIVE,
             Command::Host { effects, .. } => {
                 self.flush(Slots::NONE);
-                self.forget(effects.writes);
+                self.forget_outside_change(effects.writes);
             }
             Command::PushAttrib { mask } => self.note_push_attrib(mask),
             Command::PopAttrib {} => self.note_pop_attrib(),

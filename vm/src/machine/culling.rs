@@ -20,25 +20,33 @@ const MAX_CREDIT: u64 = 512;
 const SAMPLING_PERIOD: u32 = 61;
 
 /// A new frustum costs a good part of a draw, so a program that shows everything stops paying.
-#[derive(Default)]
 pub(super) struct CullingCredit {
     credit: u64,
     credited_culls: u64,
     refusals: u32,
 }
 
+impl Default for CullingCredit {
+    fn default() -> CullingCredit {
+        CullingCredit { credit: CREDIT_PER_CULL, credited_culls: 0, refusals: 0 }
+    }
+}
+
 impl CullingCredit {
-    #[inline]
-    fn spend(&mut self, culled: u64) -> bool {
-        self.credit =
-            MAX_CREDIT.min(self.credit + CREDIT_PER_CULL * (culled - self.credited_culls));
-        self.credited_culls = culled;
+    /// Whether to compute a frustum that would serve this many tests.
+    #[inline(always)]
+    fn spend(&mut self, culled: u64, tests: u32) -> bool {
+        if culled != self.credited_culls {
+            self.credit =
+                MAX_CREDIT.min(self.credit + CREDIT_PER_CULL * (culled - self.credited_culls));
+            self.credited_culls = culled;
+        }
         if self.credit > 0 {
             self.credit -= 1;
             return true;
         }
-        self.refusals = if self.refusals == 0 { SAMPLING_PERIOD - 1 } else { self.refusals - 1 };
-        self.refusals == SAMPLING_PERIOD - 1
+        self.refusals += tests;
+        self.refusals >= SAMPLING_PERIOD && std::mem::take(&mut self.refusals) > 0
     }
 }
 
@@ -46,26 +54,41 @@ impl<B: Backend> Machine<B> {
     /// Whether to drop the draw of a mesh in this sphere, whose index count `indices` gives.
     #[inline(always)]
     pub(crate) fn culls(&mut self, sphere: [f32; 4], indices: impl FnOnce() -> u32) -> bool {
-        let is_settled = !self.registers.dirty.intersects(CULLING_INPUTS);
-        match self.registers.frustum.readiness {
-            Readiness::Ready => is_settled && self.registers.culls(sphere),
-            Readiness::Stale if is_settled && self.culling.spend(self.registers.culled) => {
-                self.culls_with_new_frustum(sphere, indices())
-            }
-            _ => false,
+        let is_new = self.prepare_frustum(1);
+        let is_culled = self.is_outside(sphere);
+        if is_new && is_culled {
+            self.culling.credit += u64::from(indices()) / INDICES_PER_CREDIT;
         }
+        is_culled
+    }
+
+    /// Brings the frustum up to date if that is likely to pay, and says whether it did.
+    #[inline(always)]
+    pub(super) fn prepare_frustum(&mut self, tests: u32) -> bool {
+        let is_wanted = self.registers.frustum.readiness == Readiness::Stale
+            && self.culling.spend(self.registers.culled, tests)
+            && !self.registers.dirty.intersects(CULLING_INPUTS);
+        if is_wanted {
+            self.renew_frustum();
+        }
+        is_wanted
+    }
+
+    /// Tests a sphere against the frustum if that is ready, and counts it if it is outside.
+    #[inline(always)]
+    pub(super) fn is_outside(&mut self, sphere: [f32; 4]) -> bool {
+        let registers = &mut self.registers;
+        let is_outside = registers.frustum.readiness == Readiness::Ready
+            && !registers.dirty.intersects(CULLING_INPUTS)
+            && registers.frustum.excludes(sphere);
+        registers.culled += u64::from(is_outside);
+        is_outside
     }
 
     #[inline(never)]
-    fn culls_with_new_frustum(&mut self, sphere: [f32; 4], indices: u32) -> bool {
+    fn renew_frustum(&mut self) {
         let off = Frustum { readiness: Readiness::Off, ..Frustum::default() };
         self.registers.frustum = self.find_frustum().unwrap_or(off);
-        let is_culled =
-            self.registers.frustum.readiness == Readiness::Ready && self.registers.culls(sphere);
-        if is_culled {
-            self.culling.credit += u64::from(indices) / INDICES_PER_CREDIT;
-        }
-        is_culled
     }
 
     fn find_frustum(&mut self) -> Option<Frustum> {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use dlvm_compiler::bytecode::Style;
 use dlvm_compiler::{
     Attribute, Baked, Batch, Command, GlError, Layout, Mode, Primitive, Quads, Slot, Slots,
     float_bits,
@@ -29,39 +30,63 @@ impl<B: Backend> Machine<B> {
     pub(crate) fn draw_mesh(
         &mut self,
         program: &Program,
+        style: Style,
         format: u32,
         positions: Range<u32>,
         mesh: u32,
     ) {
         let used = Slots::ALL - Slots::from_bits(format.into());
-        let dirty = self.registers.dirty & used;
-        if !dirty.contains(Slot::MODELVIEW) && self.pending.source != Source::Nothing {
-            if dirty.is_empty() && self.is_pending_page(positions.start) {
-                return self.add_open_range(positions);
-            }
-            let is_small = positions.end - positions.start <= STREAMED_INDICES;
-            if is_small && self.try_streaming(program, dirty, page_of(positions.start), mesh) {
-                return;
-            }
+        let (dirty, page) = (self.registers.dirty & used, page_of(positions.start));
+        let is_small = positions.end - positions.start <= STREAMED_INDICES;
+        if is_small
+            && !dirty.contains(Slot::MODELVIEW)
+            && self.pending.source != Source::Nothing
+            && dirty.intersects(BAKEABLE)
+            && self.try_streaming(program, style, dirty, page, mesh)
+        {
+            return;
         }
         self.send_state(used);
-        if !self.is_pending_page(positions.start) {
-            let (page, hazards) = (page_of(positions.start), self.hazards());
-            let kind = self.store.kind(page);
-            let Some(mode) = kind.mode.filter(|&mode| !hazards.forbid_merging(mode)) else {
-                return self.draw_pieces(program, mesh);
-            };
-            let needs_flat = self.needs_flat(kind.has_flat_color);
-            self.start_pending(Source::Page(page), mode, kind.layout, needs_flat);
+        if self.hazards().forbid_merging(style.mode) {
+            return self.draw_pieces(program, mesh);
         }
-        self.add_open_range(positions);
+        if !self.can_add_range(positions.start, style) {
+            self.start_pending(Source::Page(page), style, self.store.layout(page));
+        }
+        self.add_range(positions, style);
+    }
+
+    /// Draws a mesh without waiting for others to join it. There is no pending draw.
+    #[inline(always)]
+    pub(super) fn draw_mesh_now(
+        &mut self,
+        program: &Program,
+        style: Style,
+        format: u32,
+        positions: Range<u32>,
+        mesh: u32,
+    ) {
+        self.send_state(Slots::ALL - Slots::from_bits(format.into()));
+        if self.hazards().forbid_merging(style.mode) {
+            self.draw_pieces(program, mesh);
+            self.send_pending();
+        } else {
+            self.send_range(positions, style, format);
+        }
     }
 
     /// Copies a mesh into the stream, if only its colour or normal keeps it from joining a draw.
     #[inline(never)]
-    fn try_streaming(&mut self, program: &Program, dirty: Slots, page: usize, mesh: u32) -> bool {
+    fn try_streaming(
+        &mut self,
+        program: &Program,
+        style: Style,
+        dirty: Slots,
+        page: usize,
+        mesh: u32,
+    ) -> bool {
         if let Some(overlay) = &self.pending.overlay
-            && (self.pending.source, overlay.page) == (Source::Stream, page)
+            && (self.pending.source, overlay.page, overlay.style) == (Source::Stream, page, style)
             && (dirty - overlay.slots).is_empty()
             && let Some(template) = program.template(mesh)
             && template.layout() == self.pending.stream.layout()
@@ -72,42 +97,49 @@ impl<B: Backend> Machine<B> {
             self.pending.stream.extend(&template, overlay.fields.into_iter().zip(values));
             return true;
         }
-        self.start_streaming(program, dirty, page, mesh)
+        self.start_streaming(program, style, dirty, page, mesh)
     }
 
     #[inline(never)]
-    fn start_streaming(&mut self, program: &Program, dirty: Slots, page: usize, mesh: u32) -> bool {
-        if !self.registers.changed(dirty - BAKEABLE).is_empty() {
+    fn start_streaming(
+        &mut self,
+        program: &Program,
+        style: Style,
+        dirty: Slots,
+        page: usize,
+        mesh: u32,
+    ) -> bool {
+        if !style.mode.is_independent() || !self.registers.changed(dirty - BAKEABLE).is_empty() {
             return false;
         }
-        let kind = self.store.kind(page);
-        let Some(mode) = kind.mode else { return false };
-        let is_streaming = self.pending.source == Source::Stream && self.pending.mode == mode;
+        let (own, mode) = (self.store.layout(page), style.mode);
+        let is_streaming =
+            self.pending.source == Source::Stream && self.registers.pending_style.mode == mode;
         if !is_streaming
             && (self.pending.source != Source::Page(page)
                 || self.registers.changed(dirty).is_empty())
         {
             return false;
         }
-        let Some(baked) = self.bake(kind.layout) else { return false };
+        let Some(baked) = self.bake(own) else { return false };
         if baked == Baked::default() || self.hazards().forbid_merging(mode) {
             return false;
         }
         // Room for any alpha lets later colours in without another look.
-        let layout = Baked { color: baked.color.map(|_| [0.0; 4]), ..baked }.widen(kind.layout);
+        let layout = Baked { color: baked.color.map(|_| [0.0; 4]), ..baked }.widen(own);
         let template = program.template_for(mesh, layout, mode);
         self.open_stream(
             mode,
             layout,
-            kind.has_flat_color || baked.color.is_some(),
+            style.has_flat_color || baked.color.is_some(),
             template.count(),
         );
-        let slots = layout.slots() - kind.layout.slots();
+        let slots = layout.slots() - own.slots();
         let fields = [Attribute::NORMAL, Attribute::COLOR]
             .map(|a| layout.field(a).filter(|_| slots.contains(a.slot())));
         let values = [baked.normal, baked.color].map(Option::unwrap_or_default);
         self.pending.stream.extend(&template, fields.into_iter().zip(&values));
-        self.pending.overlay = Some(Overlay { page, slots, fields });
+        self.pending.overlay = Some(Overlay { page, style, slots, fields });
         true
     }
 
@@ -131,9 +163,9 @@ impl<B: Backend> Machine<B> {
         let needs_flat = self.needs_flat(has_flat_color);
         let pending = &self.pending;
         let is_open = pending.source == Source::Stream
-            && (pending.mode, pending.needs_flat) == (mode, needs_flat);
+            && (self.registers.pending_style.mode, pending.needs_flat) == (mode, needs_flat);
         if !(is_open && pending.stream.layout() == layout && pending.stream.has_room(vertices)) {
-            self.start_pending(Source::Stream, mode, layout, needs_flat);
+            self.start_pending(Source::Stream, Style { mode, has_flat_color }, layout);
             self.pending.stream.reset(layout);
             self.pending.overlay = None;
         }
@@ -155,9 +187,9 @@ impl<B: Backend> Machine<B> {
         };
         let base = allocation.positions.start;
         for (mode, indices) in pieces {
-            if self.pending.mode != *mode || !self.is_pending_page(base) {
-                let needs_flat = self.needs_flat(mesh.has_flat_color);
-                self.start_pending(Source::Page(page_of(base)), *mode, mesh.layout, needs_flat);
+            let style = Style { mode: *mode, has_flat_color: mesh.has_flat_color };
+            if !self.can_add_range(base, style) {
+                self.start_pending(Source::Page(page_of(base)), style, mesh.layout);
             }
             self.add_closed_range(base + indices.start..base + indices.end);
         }
@@ -169,7 +201,7 @@ impl<B: Backend> Machine<B> {
             if primitive.from_arrays {
                 return self.raise(GlError::InvalidOperation);
             }
-            return primitive.commands().for_each(|command| self.issue(command));
+            return primitive.commands().for_each(|command| self.issue_any(&command));
         }
         self.is_deferring = true;
         if primitive.elements() > 0 {

@@ -57,7 +57,7 @@ impl<B: Backend> Machine<B> {
 
     #[inline(never)]
     fn find_hazards(&mut self) -> Hazards {
-        const LINES: u16 = 1 << Mode::Lines as u8;
+        const LINES: u16 = 0b111 << Mode::Lines as u8;
         const POLYGONS: u16 = u16::MAX << Mode::Triangles as u8;
         let has_program = !self.is(Slot::PROGRAM, 0);
         let is_counted = self.lasting_hazards.contains(Slot::COUNTS_PRIMITIVES);

@@ -45,7 +45,7 @@ impl<B: Backend> Machine<B> {
                     self.assemble_inside(&Command::End {});
                 }
                 self.registers.interrupted &= !IN_PRIMITIVE;
-                self.issue(*command);
+                self.issue_any(command);
                 self.registers.interrupted |= IN_PRIMITIVE;
                 if can_restart {
                     self.open_assembly(mode, &Command::Begin { mode });
@@ -92,7 +92,7 @@ impl<B: Backend> Machine<B> {
             Record::Primitive(primitive) => self.run_primitive(primitive),
             Record::Command(command) => {
                 self.start_deferring();
-                self.issue(*command);
+                self.issue_any(command);
             }
         }
     }

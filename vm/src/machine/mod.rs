@@ -11,12 +11,15 @@ mod draws;
 mod hazards;
 mod immediate;
 mod pending;
+mod regions;
 mod stacks;
 mod state;
 
 use dlvm_compiler::{Batch, Bits, GlError, Layout, Quads, RecentSettings, Slot, Slots};
+use hashbrown::HashSet;
 
 pub(crate) use self::blocks::Block;
+pub use self::commands::Shortcut;
 pub use self::culling::CULLING_INPUTS;
 use self::culling::CullingCredit;
 use self::hazards::Hazards;
@@ -27,6 +30,9 @@ use crate::matrix_stack::MatrixStack;
 use crate::registers::{ABORTED, IN_PRIMITIVE, Registers};
 use crate::store::Store;
 use crate::{Backend, Capabilities};
+
+/// Taking a stack for shallower than it is only sends some transforms sooner.
+const LEAST_TEXTURE_DEPTH: u32 = 2;
 
 /// What the backend has been sent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,8 +54,12 @@ pub struct Machine<B> {
     is_eager: bool,
     /// The index in `matrices` of the current stack, if it is one of them and its depth is known.
     current_stack: Option<usize>,
-    /// The modelview and projection stacks.
-    matrices: [MatrixStack; 2],
+    /// The modelview and projection stacks, and the texture stack of unit 0.
+    matrices: [MatrixStack; 3],
+    /// Bit `n` is set if stack `n` has deferred transforms.
+    unsent_stacks: u8,
+    /// Names that the backend has been seen to accept as 2D textures.
+    textures: HashSet<u32>,
     attrib_stack: Vec<AttribFrame>,
     /// The storage of popped frames, for reuse.
     spare_frames: Vec<Vec<Bits>>,
@@ -77,15 +87,21 @@ impl<B: Backend> Machine<B> {
     pub fn new(backend: B, is_eager: bool) -> Machine<B> {
         let mut capabilities = backend.capabilities();
         if !capabilities.has_quads {
-            capabilities.quads = Quads::Split;
+            (capabilities.quads, capabilities.prefers_strips) = (Quads::Split, false);
         }
         Machine {
             registers: Registers::new(),
             is_deferring: false,
             is_eager,
             current_stack: Some(0),
-            matrices: [capabilities.modelview_depth, capabilities.projection_depth]
-                .map(MatrixStack::new),
+            matrices: [
+                capabilities.modelview_depth,
+                capabilities.projection_depth,
+                LEAST_TEXTURE_DEPTH,
+            ]
+            .map(MatrixStack::new),
+            unsent_stacks: 0,
+            textures: HashSet::new(),
             attrib_stack: Vec::new(),
             spare_frames: Vec::new(),
             settings: RecentSettings::default(),

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use dlvm_compiler::bytecode::Style;
 use dlvm_compiler::gl::{GL_FLAT, GL_SMOOTH, GL_TRIANGLES};
-use dlvm_compiler::{Batch, Command, Field, Layout, Mode, Slots};
+use dlvm_compiler::{Batch, Command, Field, Layout, Slot, Slots};
 
 use super::Machine;
 use crate::Backend;
@@ -24,6 +25,7 @@ pub(super) enum Source {
 /// How the meshes of one page go into the open stream: with these current values written in.
 pub(super) struct Overlay {
     pub page: usize,
+    pub style: Style,
     pub slots: Slots,
     /// Where the normal and the colour go.
     pub fields: [Option<Field>; 2],
@@ -31,7 +33,6 @@ pub(super) struct Overlay {
 
 pub(super) struct Pending {
     pub source: Source,
-    pub mode: Mode,
     /// The draw needs flat shading although the program's shade model is smooth.
     pub needs_flat: bool,
     pub is_flat_in_backend: bool,
@@ -49,7 +50,6 @@ impl Default for Pending {
     fn default() -> Pending {
         Pending {
             source: Source::Nothing,
-            mode: Mode::Points,
             needs_flat: false,
             is_flat_in_backend: false,
             ranges: Vec::new(),
@@ -70,14 +70,15 @@ impl<B: Backend> Machine<B> {
 
     /// Whether a draw from this place in the store can be one more range of the pending draw.
     #[inline(always)]
-    pub(super) fn is_pending_page(&self, position: u32) -> bool {
+    pub(super) fn can_add_range(&self, position: u32, style: Style) -> bool {
         self.pending.source == Source::Page(page_of(position))
+            && self.registers.pending_style == style
             && self.pending.ranges.len() < MAX_RANGES
     }
 
     /// Adds a range of the pending page that later draws may extend.
     #[inline(always)]
-    pub(super) fn add_open_range(&mut self, positions: Range<u32>) {
+    fn add_open_range(&mut self, positions: Range<u32>) {
         if self.registers.pending_end != positions.start {
             if let Some(finished) = self.take_open_range() {
                 self.pending.ranges.push(finished);
@@ -87,31 +88,52 @@ impl<B: Backend> Machine<B> {
         self.registers.pending_end = positions.end;
     }
 
+    /// Adds a mesh of the pending page.
+    #[inline(always)]
+    pub(super) fn add_range(&mut self, positions: Range<u32>, style: Style) {
+        if style.joins() {
+            self.add_open_range(positions)
+        } else {
+            self.pending.ranges.push(offsets(positions))
+        }
+    }
+
     /// Adds a range of the pending page that holds primitives as they were given.
     #[inline]
     pub(super) fn add_closed_range(&mut self, positions: Range<u32>) {
         let range = offsets(positions);
+        if let Some(finished) = self.take_open_range() {
+            self.pending.ranges.push(finished);
+        }
+        let is_independent = self.registers.pending_style.mode.is_independent();
         match self.pending.ranges.last_mut() {
-            Some(last) if last.end == range.start && self.pending.mode.is_independent() => {
-                last.end = range.end
-            }
+            Some(last) if last.end == range.start && is_independent => last.end = range.end,
             _ => self.pending.ranges.push(range),
         }
     }
 
     /// Sends the pending draw and starts an empty one.
     #[inline(always)]
-    pub(super) fn start_pending(
-        &mut self,
-        source: Source,
-        mode: Mode,
-        layout: Layout,
-        needs_flat: bool,
-    ) {
+    pub(super) fn start_pending(&mut self, source: Source, style: Style, layout: Layout) {
         self.send_pending();
         self.registers.clobber(layout.slots());
-        (self.pending.source, self.pending.mode, self.pending.needs_flat) =
-            (source, mode, needs_flat);
+        self.pending.needs_flat = self.needs_flat(style.has_flat_color);
+        (self.pending.source, self.registers.pending_style) = (source, style);
+    }
+
+    /// Draws from the store at once. There is no pending draw.
+    #[inline(always)]
+    pub(super) fn send_range(&mut self, positions: Range<u32>, style: Style, format: u32) {
+        let needs_flat = self.needs_flat(style.has_flat_color);
+        self.use_flat_shading(needs_flat);
+        self.registers.clobber(Slots::from_bits(format.into()) - Slot::POPPED_COLOR.into());
+        self.pending.validated_culls = self.registers.culled;
+        self.draws += self.store.draw(
+            &mut self.backend,
+            page_of(positions.start),
+            style.mode,
+            &[offsets(positions)],
+        ) as u64;
     }
 
     #[inline(always)]
@@ -129,8 +151,12 @@ impl<B: Backend> Machine<B> {
         let source = std::mem::replace(&mut self.pending.source, Source::Nothing);
         match (source, self.take_open_range()) {
             (Source::Page(page), Some(only)) if self.pending.ranges.is_empty() => {
-                self.draws +=
-                    self.store.draw(&mut self.backend, page, self.pending.mode, &[only]) as u64;
+                self.draws += self.store.draw(
+                    &mut self.backend,
+                    page,
+                    self.registers.pending_style.mode,
+                    &[only],
+                ) as u64;
             }
             (source, last) => self.send_gathered(source, last),
         }
@@ -138,7 +164,7 @@ impl<B: Backend> Machine<B> {
 
     #[inline(never)]
     fn send_gathered(&mut self, source: Source, last: Option<Range<u32>>) {
-        let mode = self.pending.mode;
+        let mode = self.registers.pending_style.mode;
         if let Source::Page(page) = source {
             self.pending.ranges.extend(last);
             let ranges = self.pending.ranges.drain(..);

@@ -6,14 +6,17 @@ use dlvm_compiler::{Bits, Command, Slot, Slots, Transform};
 use super::Machine;
 use crate::Backend;
 use crate::Query;
-use crate::estimate::Estimate;
 use crate::frustum::Readiness;
+use crate::matrix_stack::MatrixStack;
+use dlvm_compiler::Estimate;
 
-/// For each tracked stack: its slot, and the queries of its depth and its top.
-const STACKS: [(Slot, u32, u32); 2] = [
-    (Slot::MODELVIEW, GL_MODELVIEW_STACK_DEPTH, GL_MODELVIEW_MATRIX),
-    (Slot::PROJECTION, GL_PROJECTION_STACK_DEPTH, GL_PROJECTION_MATRIX),
+/// For each tracked stack: its slot, its mode, and the queries of its depth and its top.
+const STACKS: [(Slot, u32, u32, u32); 3] = [
+    (Slot::MODELVIEW, GL_MODELVIEW, GL_MODELVIEW_STACK_DEPTH, GL_MODELVIEW_MATRIX),
+    (Slot::PROJECTION, GL_PROJECTION, GL_PROJECTION_STACK_DEPTH, GL_PROJECTION_MATRIX),
+    (Slot::TEXTURE_MATRIX, GL_TEXTURE, GL_TEXTURE_STACK_DEPTH, GL_TEXTURE_MATRIX),
 ];
+const TEXTURE_STACK: usize = 2;
 
 /// What was known when `glPushAttrib` ran.
 pub(super) struct AttribFrame {
@@ -28,36 +31,48 @@ impl<B: Backend> Machine<B> {
     /// Defers a transform, or returns false for the caller to send it.
     #[inline(always)]
     pub(crate) fn transform(&mut self, transform: Transform<&[f32; 16]>) -> bool {
+        self.log_transform(transform, |_, _| true)
+            .unwrap_or_else(|| self.unusual_transform(transform))
+    }
+
+    /// Logs a transform if the current stack accepts it and `is_fit` agrees. Says if it is deferred.
+    #[inline(always)]
+    pub(super) fn log_transform(
+        &mut self,
+        transform: Transform<&[f32; 16]>,
+        is_fit: impl FnOnce(&MatrixStack, &Transform<&[f32; 16]>) -> bool,
+    ) -> Option<bool> {
+        let index = self.current_stack?;
+        let stack = self
+            .matrices
+            .get_mut(index)
+            .filter(|stack| stack.accepts(&transform) && is_fit(stack, &transform))?;
+        stack.apply(transform);
         self.registers.frustum.readiness = Readiness::Stale;
         if matches!(transform, Transform::Push) {
             self.registers.matrix_room = 0;
         }
-        let stack = match self.current_stack {
-            Some(index) if self.matrices[index & 1].accepts(&transform) => {
-                &mut self.matrices[index & 1]
-            }
-            _ => return self.unusual_transform(transform),
-        };
-        stack.apply(transform);
-        if self.is_deferring {
-            self.registers.dirty.assign(Slot::MODELVIEW, stack.has_unsent());
-        } else {
+        if !self.is_deferring {
             stack.mark_sent();
+        } else if transform == Transform::Pop && !stack.has_unsent() {
+            self.unsent_stacks &= !(1 << index);
+            self.registers.dirty.assign(Slot::MODELVIEW, self.unsent_stacks != 0);
+        } else {
+            self.unsent_stacks |= 1 << index;
+            self.registers.dirty.assign(Slot::MODELVIEW, true);
         }
-        self.is_deferring
+        Some(self.is_deferring)
     }
 
     #[cold]
     fn unusual_transform(&mut self, transform: Transform<&[f32; 16]>) -> bool {
+        (self.registers.frustum.readiness, self.registers.matrix_room) = (Readiness::Stale, 0);
         if self.is_deferring {
             self.send_for_command(Slots::MATRICES);
             self.learn_current_stack();
         }
         let Some(index) = self.current_stack else {
-            // Unless the mode is known to be another, this may change either tracked stack.
-            if self.registers.value(Slot::MATRIX_MODE).is_none() {
-                self.forget(Slots::MATRICES);
-            }
+            self.forget_changed_stacks();
             return false;
         };
         let stack = &mut self.matrices[index];
@@ -69,12 +84,39 @@ impl<B: Backend> Machine<B> {
         false
     }
 
+    /// Forgets each stack that a transform might have changed while none is known to be current.
+    fn forget_changed_stacks(&mut self) {
+        match self.registers.value(Slot::MATRIX_MODE) {
+            None => self.forget(Slots::MATRICES),
+            // If selecting another unit has failed, unit 0 is still active.
+            Some([GL_TEXTURE, ..]) => self.forget(Slot::TEXTURE_MATRIX.into()),
+            Some(_) => {}
+        }
+    }
+
     #[inline(never)]
     pub(super) fn send_transforms(&mut self) {
         self.send_pending();
         self.registers.dirty.assign(Slot::MODELVIEW, false);
-        if let Some(index) = self.current_stack {
-            self.matrices[index & 1].send(&mut self.backend);
+        while let Some(stack) = self.matrices.get_mut(self.unsent_stacks.trailing_zeros() as usize)
+        {
+            let (_, mode, ..) = STACKS[self.unsent_stacks.trailing_zeros() as usize];
+            self.unsent_stacks &= self.unsent_stacks - 1;
+            if std::mem::replace(&mut self.registers.sent[Slot::MATRIX_MODE.index()][0], mode)
+                != mode
+            {
+                self.backend.command(Command::MatrixMode { mode });
+            }
+            stack.send(&mut self.backend);
+        }
+    }
+
+    /// Draws do not depend on the mode, so it is never dirty and is sent only when this is called.
+    #[inline(always)]
+    pub(super) fn send_matrix_mode(&mut self) {
+        let [mode, ..] = self.registers.wanted[Slot::MATRIX_MODE.index()];
+        if std::mem::replace(&mut self.registers.sent[Slot::MATRIX_MODE.index()][0], mode) != mode {
+            self.backend.command(Command::MatrixMode { mode });
         }
     }
 
@@ -84,16 +126,17 @@ impl<B: Backend> Machine<B> {
             Some(index) => {
                 self.matrices[index].revise(|top| Some(top?.times(&Estimate::projection(command)?)))
             }
-            None if self.registers.value(Slot::MATRIX_MODE).is_none() => {
-                self.forget(Slots::MATRICES)
-            }
-            None => {}
+            None => self.forget_changed_stacks(),
         }
     }
 
+    #[inline(always)]
     fn stack_of_mode(&self) -> Option<usize> {
-        let [mode, ..] = self.registers.value(Slot::MATRIX_MODE)?;
-        [GL_MODELVIEW, GL_PROJECTION].iter().position(|&tracked| tracked == mode)
+        const _: () = assert!(GL_PROJECTION == GL_MODELVIEW + 1 && GL_TEXTURE == GL_MODELVIEW + 2);
+        let index = self.registers.value(Slot::MATRIX_MODE)?[0].wrapping_sub(GL_MODELVIEW) as usize;
+        let is_first_unit =
+            || matches!(self.registers.value(Slot::ACTIVE_TEXTURE), Some([GL_TEXTURE0, ..]));
+        (index < TEXTURE_STACK || (index == TEXTURE_STACK && is_first_unit())).then_some(index)
     }
 
     #[inline]
@@ -106,14 +149,15 @@ impl<B: Backend> Machine<B> {
     fn learn_current_stack(&mut self) {
         if self.current_stack.is_none() {
             self.learn(Slot::MATRIX_MODE);
-            if let Some(index) = self.stack_of_mode() {
+            // The texture stack is not worth a query.
+            if let Some(index) = self.stack_of_mode().filter(|&index| index != TEXTURE_STACK) {
                 self.learn_depth(index);
             }
         }
     }
 
     fn learn_depth(&mut self, index: usize) -> Option<()> {
-        let (slot, depth_query, _) = STACKS[index];
+        let (slot, _, depth_query, _) = STACKS[index];
         if self.registers.unknown.contains(slot) {
             let [depth, ..] = self.ask(Query::State(depth_query))?;
             self.matrices[index].reset(depth as usize);
@@ -128,7 +172,7 @@ impl<B: Backend> Machine<B> {
         self.learn_depth(index)?;
         self.matrices[index].estimate().or_else(|| {
             self.send_state(Slots::MATRICES);
-            let values = self.ask(Query::State(STACKS[index].2))?;
+            let values = self.ask(Query::State(STACKS[index].3))?;
             let top =
                 Estimate::transformed(None, Transform::Load(&values.map(|value| value as f32)));
             self.matrices[index].revise(|_| top);

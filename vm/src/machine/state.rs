@@ -9,11 +9,18 @@ use crate::Backend;
 use crate::frustum::Readiness;
 use crate::{CULLING_INPUTS, Query};
 
+/// Deferred transforms are sent all together, and before the backend's mode can change.
+const NEEDS_TRANSFORMS: Slots = Slots::MATRICES.with(Slot::MATRIX_MODE);
+
 impl<B: Backend> Machine<B> {
     /// Sends what a command that uses `slots` must come after.
     pub(super) fn send_for_command(&mut self, slots: Slots) {
         self.send_draws();
-        self.send_state(slots);
+        // Too many commands use the bound texture for the table to list them.
+        self.send_state(slots.with(Slot::TEXTURE_BINDING));
+        if slots.intersects(NEEDS_TRANSFORMS) {
+            self.send_matrix_mode();
+        }
         if slots.contains(Slot::SHADE_MODEL) {
             self.use_flat_shading(false);
         }
@@ -26,9 +33,6 @@ impl<B: Backend> Machine<B> {
     /// Sends deferred changes to `slots`, after the pending draw if there are any.
     #[inline(always)]
     pub(super) fn send_state(&mut self, slots: Slots) {
-        // Deferred transforms belong to the current stack, so they go before the mode can change.
-        const NEEDS_TRANSFORMS: Slots =
-            Slots::of(&[Slot::MODELVIEW, Slot::PROJECTION, Slot::MATRIX_MODE]);
         if self.registers.dirty.contains(Slot::MODELVIEW) && slots.intersects(NEEDS_TRANSFORMS) {
             self.send_transforms();
         }
@@ -127,6 +131,14 @@ impl<B: Backend> Machine<B> {
         }
     }
 
+    /// Like [`Machine::forget`], for a change that dlvm has not seen, such as deleting a texture.
+    pub fn forget_outside_change(&mut self, slots: Slots) {
+        if slots.contains(Slot::TEXTURE_BINDING) {
+            self.textures.clear();
+        }
+        self.forget(slots);
+    }
+
     /// Stops trusting what is known of `slots`, which must have been flushed.
     #[inline(always)]
     pub fn forget(&mut self, slots: Slots) {
@@ -141,7 +153,7 @@ impl<B: Backend> Machine<B> {
         self.registers.dirty -= slots;
         self.registers.attrib_room = 0;
         self.invalidate(slots);
-        if slots.intersects(Slots::MATRICES | Slots::MATRIX_MODE) {
+        if slots.intersects(NEEDS_TRANSFORMS.with(Slot::ACTIVE_TEXTURE)) {
             self.registers.frustum.readiness = Readiness::Stale;
             self.find_current_stack();
         }

@@ -75,7 +75,6 @@ stubs! {
     glBindTextures
     glBindTransformFeedback
     glBindTransformFeedbackNV
-    glBindVertexArray
     glBindVertexArrayAPPLE
     glBindVertexBuffer
     glBindVertexBuffers

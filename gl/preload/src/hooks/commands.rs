@@ -7,7 +7,7 @@ use std::ffi::c_void;
 use dlvm::entry_points::kinds::{self, Extent, Parameter};
 use dlvm::entry_points::prelude::*;
 use dlvm::raw::Source;
-use dlvm::{GlError, Slots, Unpack, for_each_alias, for_each_entry_point, read_args};
+use dlvm::{GlError, Shortcut, Slots, Unpack, for_each_alias, for_each_entry_point, read_args};
 
 use crate::layer::Layer;
 use crate::real::Real;
@@ -34,12 +34,12 @@ impl Source for Layer {
     }
 }
 
-/// For calls that have no large argument.
-struct Unlimited;
+/// Leaves calls with large arguments to the long way.
+struct OnlySmall;
 
-impl Source for Unlimited {
+impl Source for OnlySmall {
     fn admit(&mut self, _: usize) -> bool {
-        true
+        false
     }
 
     fn unpack(&mut self) -> Option<Unpack> {
@@ -90,27 +90,28 @@ macro_rules! entry_points {
                         read_args!(layer, return refuse(layer); $($param: $kind $([$len])?),*);
                         intercept(layer, NAME, &$command, false $(|| kinds::Kind::$kind.is_unpacked())*)
                     });
+                    let real = REAL.get(NAME);
                     if is_dealt_with != Some(true) {
-                        std::mem::transmute::<*mut c_void, Function>(REAL.get(NAME))($($param),*);
+                        std::mem::transmute::<*mut c_void, Function>(real)($($param),*);
                     }
                 }
             }
 
-            // SAFETY: as above. Noting an attribute while nothing is deferred only stores it.
+            // SAFETY: as above. A shortcut only stores to the layer.
             unsafe {
-                if const { is_attribute_call(stringify!($name)) }
-                    && let Some(real) = REAL.known()
-                    && !thread::needs_attention()
-                {
-                    'noted: {
-                        read_args!(&mut Unlimited, break 'noted; $($param: $kind $([$len])?),*);
-                        if let Command::Attribute { attribute, value } = $command
-                            && attribute != Attribute::POSITION
-                        {
-                            thread::peek_layer(|layer| layer.context.note_attribute(attribute, value));
-                        }
+                'shortcut: {
+                    let Some(real) = REAL.known().filter(|_| const { may_have_shortcut(&[$(kinds::Kind::$kind),*]) }) else {
+                        break 'shortcut;
+                    };
+                    let outcome = {
+                        read_args!(&mut OnlySmall, break 'shortcut; $($param: $kind $([$len])?),*);
+                        thread::peek_layer(#[inline(always)] |layer| layer.context.shortcut(&$command))
+                    };
+                    match outcome.unwrap_or(Shortcut::Forward) {
+                        Shortcut::Done => return,
+                        Shortcut::Forward => return std::mem::transmute::<*mut c_void, Function>(real)($($param),*),
+                        Shortcut::None => {}
                     }
-                    return std::mem::transmute::<*mut c_void, Function>(real)($($param),*);
                 }
                 through_layer($($param),*);
             }
@@ -118,16 +119,11 @@ macro_rules! entry_points {
     )*};
 }
 
-/// Whether an entry point is among those that immediate mode calls for each vertex.
-const fn is_attribute_call(name: &str) -> bool {
-    matches!(
-        name.as_bytes(),
-        [b'V', b'e', b'r', b't', b'e', b'x', ..]
-            | [b'N', b'o', b'r', b'm', b'a', b'l', ..]
-            | [b'C', b'o', b'l', b'o', b'r', b'3' | b'4', ..]
-            | [b'T', b'e', b'x', b'C', b'o', b'o', b'r', b'd', ..]
-            | [b'M', b'u', b'l', b't', b'i', b'T', b'e', b'x', ..]
-    )
+const fn may_have_shortcut(params: &[kinds::Kind]) -> bool {
+    match params {
+        [.., last] => !last.is_unpacked(),
+        [] => true,
+    }
 }
 
 for_each_entry_point!(entry_points);

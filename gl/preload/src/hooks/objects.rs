@@ -69,6 +69,15 @@ hooks! {
         real(if is_hidden == Some(true) { 0 } else { buffer })
     }
 
+    fn glBindVertexArray(array: u32) {
+        let is_hidden = making_way(|layer| {
+            let backend = layer.context.backend_mut();
+            backend.bindings.vertex_array = None;
+            backend.owns_vertex_array(array)
+        });
+        real(if is_hidden == Some(true) { u32::MAX } else { array });
+    }
+
     fn glIsVertexArray(array: u32) -> u8 {
         let is_hidden = making_way(|layer| layer.context.backend().owns_vertex_array(array));
         real(if is_hidden == Some(true) { 0 } else { array })

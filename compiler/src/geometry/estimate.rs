@@ -1,25 +1,31 @@
 //! dlvm's own copy of a matrix, which only culling uses.
 
-use dlvm_compiler::{Command, Transform};
 use glam::{DMat4, DVec4, Mat4, Vec3, Vec4};
+
+use crate::{Command, Transform};
 
 /// Covers the rounding of a four-term dot product, here and in the driver.
 const ROUNDING: f32 = 8.0 * f32::EPSILON;
 
 /// A matrix, and for each element a bound on how far the driver's can be from it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Estimate {
+pub struct Estimate {
+    /// The matrix.
     pub value: Mat4,
+    /// The bounds.
     pub error: Mat4,
 }
 
 impl Estimate {
+    /// The identity.
     pub const IDENTITY: Estimate = Estimate::exactly(Mat4::IDENTITY);
 
-    pub const fn exactly(value: Mat4) -> Estimate {
+    const fn exactly(value: Mat4) -> Estimate {
         Estimate { value, error: Mat4::ZERO }
     }
 
+    /// The product.
+    #[inline]
     pub fn times(&self, other: &Estimate) -> Estimate {
         let size = other.value.abs();
         Estimate {
