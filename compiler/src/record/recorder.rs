@@ -30,6 +30,8 @@ pub struct Recorder {
     attachments: Vec<Attachment>,
     max_words: usize,
     too_large: bool,
+    /// Commands are stored even past the limit, since they have yet to be run.
+    overruns: bool,
     draws: u32,
     has_vertex_materials: bool,
     block: Block,
@@ -61,6 +63,7 @@ impl Recorder {
             attachments: Vec::new(),
             max_words: (max_bytes / 4).min(i32::MAX as usize),
             too_large: false,
+            overruns: false,
             draws: 0,
             has_vertex_materials: false,
             block: Block::Outside,
@@ -106,6 +109,24 @@ impl Recorder {
         self.too_large
     }
 
+    /// Goes on storing this list past the limit until [`Recorder::give_up`], so that the primitive
+    /// in which it becomes too large can still be run.
+    pub fn allow_overrun(&mut self) {
+        self.overruns = true;
+    }
+
+    /// Whether the last command was stored although the list is too large.
+    pub fn has_overrun(&self) -> bool {
+        self.too_large && self.overruns
+    }
+
+    /// Stores no more of this list. The finished records stay, as they may not have been run yet.
+    pub fn give_up(&mut self) {
+        self.words.truncate(self.position() as usize);
+        self.words.shrink_to_fit();
+        (self.too_large, self.overruns, self.block) = (true, false, Block::Outside);
+    }
+
     /// Keeps `attachment` for as long as the list lives.
     pub fn attach(&mut self, attachment: Attachment) {
         self.attachments.push(attachment);
@@ -127,7 +148,7 @@ impl Recorder {
     pub fn finish(&mut self) -> Result<Recording, GlError> {
         self.stop_gathering();
         self.block = Block::Outside;
-        self.known = 0;
+        (self.known, self.overruns) = (0, false);
         self.reset_layout();
         let words = if self.words.capacity() > REUSED_WORDS {
             take(&mut self.words).into_boxed_slice()
@@ -138,6 +159,7 @@ impl Recorder {
             (take(&mut self.draws), take(&mut self.has_vertex_materials));
         let attachments = Some(take(&mut self.attachments)).filter(|all| !all.is_empty());
         if take(&mut self.too_large) {
+            self.words = Vec::new();
             return Err(GlError::OutOfMemory);
         }
         Ok(Recording {
@@ -151,7 +173,7 @@ impl Recorder {
     /// Makes room for `words` more, or gives up on the list.
     #[inline(always)]
     pub fn reserve(&mut self, words: usize) -> bool {
-        // Capacity never passes the limit, and none is spare once the list is too large.
+        // Capacity passes the limit only in an overrun, and none is spare after giving up.
         self.words.capacity() - self.words.len() >= words || self.grow(words)
     }
 
@@ -159,13 +181,17 @@ impl Recorder {
     fn grow(&mut self, words: usize) -> bool {
         let allowed = self.max_words.saturating_sub(self.words.len());
         let wanted = words.max(self.words.len()).max(256).min(allowed);
-        if self.too_large || words > allowed || self.words.try_reserve_exact(wanted).is_err() {
-            // The finished records stay, as `GL_COMPILE_AND_EXECUTE` may not have run them yet.
-            self.words.truncate(self.position() as usize);
-            self.words.shrink_to_fit();
-            (self.too_large, self.block) = (true, Block::Outside);
+        self.too_large |= words > allowed;
+        let has_grown = if self.too_large {
+            let is_modest = words <= self.max_words || self.block == Block::Gathering;
+            self.overruns && is_modest && self.words.try_reserve(words).is_ok()
+        } else {
+            self.words.try_reserve_exact(wanted).is_ok()
+        };
+        if !has_grown {
+            self.give_up();
         }
-        !self.too_large
+        has_grown
     }
 
     /// Records a command. Its slices must be complete.

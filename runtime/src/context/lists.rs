@@ -27,6 +27,9 @@ impl<B: Backend> Context<B> {
         ]) {
             self.open =
                 Some(OpenList { name, executed: (mode == GL_COMPILE_AND_EXECUTE).then_some(0) });
+            if mode == GL_COMPILE_AND_EXECUTE {
+                self.recorder.allow_overrun();
+            }
         }
     }
 

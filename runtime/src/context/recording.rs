@@ -22,14 +22,21 @@ impl<B: Backend> Context<B> {
     /// Records a command, or returns false if it has to run now instead.
     #[inline(always)]
     pub(super) fn record(&mut self, command: &Command<'_>) -> bool {
-        if !command.is_proxy() {
-            self.recorder.command(command);
-            if !self.executes_unrecorded() {
-                return true;
-            }
+        if command.is_proxy() {
+            self.catch_up();
+            return false;
         }
+        self.recorder.command(command);
+        !self.executes_unrecorded() || self.run_last_records()
+    }
+
+    /// Runs what is left of a list that is too large, and says whether that had the last command.
+    #[cold]
+    fn run_last_records(&mut self) -> bool {
+        let was_stored = self.recorder.has_overrun();
         self.catch_up();
-        false
+        self.recorder.give_up();
+        was_stored
     }
 
     /// Whether the open list has outgrown its limit while its commands are still to be run.
@@ -79,10 +86,9 @@ impl<B: Backend> Context<B> {
     pub fn draw_arrays(&mut self, mode: u32, arrays: &[Array<'_>], elements: Elements<'_>) {
         if self.open.is_some() {
             self.recorder.draw(mode, arrays, elements);
-            if !self.executes_unrecorded() {
+            if !self.executes_unrecorded() || self.run_last_records() {
                 return;
             }
-            self.catch_up();
         }
         let limit = self.group.limits().list_bytes;
         let mut recorder = Recorder::new(limit);
