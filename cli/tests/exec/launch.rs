@@ -88,6 +88,12 @@ fn keeps_the_place_of_a_function_that_only_the_driver_knows() {
 }
 
 #[test]
+fn has_drawn_everything_before_exit_handlers_run() {
+    let steps = "context define call clear call require_drawn_at_exit";
+    succeed(&mut exec_steps(&["--tier=vm"], steps));
+}
+
+#[test]
 fn says_why_a_program_cannot_run() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("data"), "").unwrap();

@@ -122,6 +122,17 @@ SPEC(glx_core_profile_has_no_lists)
     glx_close();
 }
 
+SPEC(glx_display_closed_with_a_draw_pending)
+{
+    glx_open();
+    glx_use(glx_new(NULL));
+    define_cell(1, 0, GREEN);
+    for (int i = 0; i < 10; i++) glCallList(1);
+    XCloseDisplay(display);
+    context_use(&egl);
+    CHECK(!glIsList(1));
+}
+
 static void draw_text(GLuint base, GLuint *pixels)
 {
     glClear(GL_COLOR_BUFFER_BIT);

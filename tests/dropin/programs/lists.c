@@ -3,6 +3,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <GL/gl.h>
+#include <dlfcn.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -118,6 +119,19 @@ static void future_function(void)
     require(!memcmp(pixels, "\xff\0\0", 3) && !memcmp(pixels + 4, "\0\xff\0", 3), "it lost its place in the list");
 }
 
+/* Asks the driver directly, since asking through dlvm would send the pending draw. */
+static void require_drawn(void)
+{
+    void *(*find)(void *, const char *) = dlvsym(dlopen("libc.so.6", RTLD_NOW), "dlsym", "GLIBC_2.34");
+    __typeof__(glReadPixels) *read_pixels = find(dlopen("libGL.so.1", RTLD_NOW), "glReadPixels");
+    GLubyte pixel[4] = {0};
+    read_pixels(4, 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+    if (!pixel[0]) _exit(99);
+}
+
+static void clear(void) { glClear(GL_COLOR_BUFFER_BIT); }
+static void require_drawn_at_exit(void) { atexit(require_drawn); }
+
 /* The child takes the remaining steps, and the parent waits for it. */
 static void fork_and_wait(void)
 {
@@ -159,7 +173,8 @@ static const struct { const char *name; void (*run)(void); } steps[] = {
     STEP(delete), STEP(begin_list), STEP(call), STEP(glFinish), STEP(redefine_each_frame), STEP(recreate_each_frame),
     STEP(exceed_limit), STEP(future_function), STEP(fork_and_wait), STEP(fork_idle_child), STEP(has_no_child),
     STEP(close_files), STEP(clear_environment), STEP(leave_directory), STEP(quit), STEP(terminate_group),
-    STEP(kill_self), STEP(crash), STEP(quit_from_handler), {NULL, NULL}};
+    STEP(kill_self), STEP(crash), STEP(quit_from_handler), STEP(clear), STEP(require_drawn_at_exit),
+    {NULL, NULL}};
 
 int main(int argc, char **argv)
 {
