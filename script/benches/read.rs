@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 use std::hint::black_box;
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use criterion::{
     BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
@@ -46,9 +48,18 @@ fn apitrace(text: &mut String, list: u32) {
     text.push_str("103 glEnd()\n104 glEndList()\n");
 }
 
+/// CPU time, which other work on the machine disturbs less than it does the clock.
+fn time_to_read(text: &str) -> Duration {
+    let start = ThreadTime::now();
+    let mut gl = Context::new(Counter::default());
+    dlvm_script::read(black_box(text.as_bytes()), &mut gl).unwrap();
+    start.elapsed()
+}
+
 fn read(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("read");
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
+    group.warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(1));
     for (name, style) in [("meshes", meshes as Style), ("state", state), ("apitrace", apitrace)] {
         let (mut text, mut lists) = (String::new(), 1..);
         for megabytes in [10, 100] {
@@ -57,11 +68,7 @@ fn read(criterion: &mut Criterion) {
             }
             group.throughput(Throughput::BytesDecimal(text.len() as u64));
             group.bench_function(BenchmarkId::new(name, format!("{megabytes} MB")), |bencher| {
-                bencher.iter(|| {
-                    let mut gl = Context::new(Counter::default());
-                    dlvm_script::read(black_box(text.as_bytes()), &mut gl).unwrap();
-                    gl
-                });
+                bencher.iter_custom(|runs| (0..runs).map(|_| time_to_read(&text)).sum());
             });
         }
     }
