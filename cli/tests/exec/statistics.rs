@@ -50,6 +50,13 @@ fn every_ending_is_reported() {
 }
 
 #[test]
+fn a_names_calls_add_up_over_its_definitions() {
+    let report = report("context define call define call call delete define_other call define");
+    let list = &report["lists"][0];
+    assert_eq!([&list["calls"], &list["optimized_draws"]], [400, 1]);
+}
+
+#[test]
 fn the_program_cannot_lose_the_report() {
     let report = report("clear_environment leave_directory close_files context define call");
     assert_eq!(report["stats"]["vm_calls"], 100);

@@ -62,7 +62,7 @@ hooks! {
 
     fn glDeleteLists(list: u32, range: i32) {
         let hooked = with_layer(|layer| {
-            layer.report(Moment::Deletion);
+            layer.report(Moment::Removal);
             layer.context().delete_lists(list, range);
             lock(&layer.group.labels).retain(|&name, _| layer.context.group().contains(name));
             layer.tidy();

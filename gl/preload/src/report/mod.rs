@@ -2,6 +2,7 @@
 
 mod capture;
 mod dump;
+mod history;
 mod lifetime;
 pub mod protocol;
 mod snapshots;
@@ -12,7 +13,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, Write};
 use std::mem::{Discriminant, ManuallyDrop, discriminant};
 use std::os::fd::FromRawFd;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use dlvm::LimitExceeded;
 
@@ -24,7 +25,7 @@ use crate::settings::SETTINGS;
 /// What has been written about a share group.
 #[derive(Default)]
 pub struct GroupReport {
-    id: std::sync::OnceLock<String>,
+    id: OnceLock<String>,
     capture: Mutex<capture::Capture>,
     dumps: Mutex<dump::Dumps>,
 }
@@ -68,22 +69,30 @@ impl Layer {
     #[inline]
     pub fn end_list(&mut self) {
         let name = self.context().open_list();
+        if let Some((snapshots, name)) = self.report.0.as_mut().zip(name) {
+            if self.context.group().recording(name).is_some() {
+                snapshots.update(&self.context, Moment::Removal);
+            }
+            snapshots.history.note_definition(name);
+        }
         self.context.end_list();
-        if SETTINGS.capture.is_some() || !SETTINGS.dump_stages.is_empty() {
-            name.filter(|_| !self.is_recording()).map(|name| self.write_out(name));
+        if let Some(name) = name
+            && (SETTINGS.capture.is_some() || !SETTINGS.dump_stages.is_empty())
+            && !self.is_recording()
+        {
+            self.write_out(name);
         }
         self.report(Moment::Definition);
     }
 
     #[cold]
-    fn write_out(&self, name: u32) -> Option<()> {
+    fn write_out(&self, name: u32) {
         let (lists, report) = (self.context.group(), &self.group.report);
-        let recording = lists.recording(name)?;
+        let Some(recording) = lists.recording(name) else { return };
         if let Some(path) = &SETTINGS.capture {
             lock(&report.capture).add(path, lists, name);
         }
         lock(&report.dumps).add(name, &recording, self.context.optimizer_options());
-        Some(())
     }
 }
 

@@ -42,7 +42,7 @@ pub struct Figures {
     /// The same for contexts that share lists.
     pub share_group: String,
     pub stats: Stats,
-    /// The lists that exist, and the most called of those that were deleted.
+    /// The lists that exist and the most called deleted ones, with the calls of all their definitions.
     pub lists: Vec<ListStats>,
     pub exceeded_limits: Vec<String>,
 }

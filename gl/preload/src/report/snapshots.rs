@@ -1,16 +1,16 @@
 //! Leaving each context's statistics where the reporter finds them, however the program ends.
 
-use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::process;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::{Duration, Instant, SystemTime};
 
-use dlvm::{Context, LimitExceeded, ListStats};
+use dlvm::{Context, LimitExceeded};
 use dlvm_gl::{GlBackend, Unsupported};
 
 use super::GroupReport;
+use super::history::History;
 use super::protocol::{Figures, SNAPSHOT_EXTENSION, Snapshot};
 use crate::settings::SETTINGS;
 
@@ -18,15 +18,14 @@ use crate::settings::SETTINGS;
 const TIME_SHARE: u32 = 100;
 /// They may save up their share for this long, so a short run misses none.
 const SAVINGS: Duration = Duration::from_secs(1);
-/// This many deleted lists are remembered, since programs delete theirs before they exit.
-const DELETED_LISTS: usize = 100;
 
 /// When a snapshot may be taken. Each kind has its own allowance, so that defining many lists
 /// does not use up that of the frames which follow.
 #[derive(Clone, Copy)]
 pub enum Moment {
     Definition,
-    Deletion,
+    /// A list is about to be deleted or redefined, which loses its figures.
+    Removal,
     Query,
     Frame,
     Switch,
@@ -39,6 +38,7 @@ pub struct Snapshots {
     /// The process that wrote the last one.
     pub writer: u32,
     figures: Figures,
+    pub history: History,
     start: Instant,
     /// For each kind of moment, the time from `start` at which its allowance is back to nothing.
     due: [Duration; Moment::End as usize + 1],
@@ -77,6 +77,7 @@ impl Snapshots {
                 share_group: group.id.get_or_init(new_id).clone(),
                 ..Figures::default()
             },
+            history: History::default(),
             start: Instant::now(),
             due: Default::default(),
         };
@@ -92,7 +93,7 @@ impl Snapshots {
         let stats = context.stats();
         if stats != self.figures.stats {
             self.figures.stats = stats;
-            self.replace_lists(context.list_stats());
+            self.history.update(&mut self.figures.lists, context.list_stats());
             self.write();
         }
         self.due[moment as usize] = due.max(before) + (self.start.elapsed() - before) * TIME_SHARE;
@@ -102,17 +103,6 @@ impl Snapshots {
         self.figures.exceeded_limits.push(limit.to_string());
         self.update(context, Moment::End);
         self.write();
-    }
-
-    /// `live` is in order of name.
-    fn replace_lists(&mut self, live: Vec<ListStats>) {
-        let is_live =
-            |old: &ListStats| live.binary_search_by_key(&old.name, |list| list.name).is_ok();
-        let lists = &mut self.figures.lists;
-        lists.retain(|old| old.calls > 0 && !is_live(old));
-        lists.sort_by_key(|list| Reverse(list.calls));
-        lists.truncate(DELETED_LISTS);
-        lists.extend(live);
     }
 
     fn write(&mut self) {
