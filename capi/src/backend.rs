@@ -1,7 +1,8 @@
 //! The table of callbacks, and the [`Backend`] over it.
 
 use std::ffi::c_void;
-use std::mem::offset_of;
+use std::mem::{MaybeUninit, offset_of};
+use std::ops::Range;
 
 use dlvm::{
     Backend, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw, GlError, Layout,
@@ -102,7 +103,6 @@ pub(crate) struct Callbacks {
     table: dlvm_backend,
     /// The last draw's layout in both forms, since the next draw usually has the same.
     layout: (Layout, dlvm_layout),
-    ranges: Vec<dlvm_range>,
 }
 
 impl Callbacks {
@@ -119,7 +119,7 @@ impl Callbacks {
         if table.flags & !KNOWN_FLAGS != 0 {
             return Err(DLVM_ERROR_INVALID_ARGUMENT);
         }
-        Ok(Callbacks { table, layout: (Layout::POSITION, Layout::POSITION.into()), ranges: vec![] })
+        Ok(Callbacks { table, layout: (Layout::POSITION, Layout::POSITION.into()) })
     }
 }
 
@@ -132,9 +132,12 @@ macro_rules! call {
 }
 
 impl Backend for Callbacks {
-    #[inline]
+    /// Where the VM sends a fixed command, its conversion folds to a few stores.
+    #[inline(always)]
     fn command(&mut self, command: Command<'_>) {
-        dlvm_command::with(&command, |command| _ = call!(self.table, command(command)));
+        let mut plane = MaybeUninit::uninit();
+        let command = dlvm_command::new(command, &mut plane);
+        call!(self.table, command(&command));
     }
 
     fn draw(&mut self, draw: &Draw<'_>) {
@@ -210,14 +213,17 @@ impl Backend for Callbacks {
         call!(self.table, write_buffer(&write));
     }
 
+    #[inline]
     fn draw_buffer(&mut self, draw: &BufferDraw<'_>) {
-        self.ranges.clear();
-        self.ranges.extend(draw.ranges.iter().map(|r| dlvm_range { start: r.start, end: r.end }));
+        const _: () = assert!(
+            size_of::<Range<u32>>() == size_of::<dlvm_range>()
+                && offset_of!(Range<u32>, start) == offset_of!(dlvm_range, start)
+        );
         let draw = dlvm_buffer_draw {
             buffer: draw.buffer.0,
             mode: draw.mode as u32,
-            ranges: self.ranges.as_ptr(),
-            range_count: self.ranges.len(),
+            ranges: draw.ranges.as_ptr().cast(),
+            range_count: draw.ranges.len(),
         };
         call!(self.table, draw_buffer(&draw));
     }

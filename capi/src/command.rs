@@ -1,23 +1,26 @@
 //! Commands, as a C backend sees them. `dlvm.h` declares the same layout from the same table.
 
 use std::ffi::c_char;
+use std::mem::MaybeUninit;
 
 use dlvm::entry_points::kinds::{self, Parameter};
 use dlvm::{Command, Opcode};
 
 use crate::dlvm_attribute;
 
-/// A command's argument in its C form, which may point into it.
-trait ToRaw<Raw> {
-    fn to_raw(&self) -> Raw;
+type Plane = MaybeUninit<[f64; 4]>;
+
+/// A command's argument in its C form. C takes a plane by pointer, so one is moved to `plane`.
+trait IntoRaw<Raw> {
+    fn into_raw(self, plane: &mut Plane) -> Raw;
 }
 
 macro_rules! numbers_stay {
     ($($number:ty)*) => {$(
-        impl ToRaw<$number> for $number {
+        impl IntoRaw<$number> for $number {
             #[inline(always)]
-            fn to_raw(&self) -> $number {
-                *self
+            fn into_raw(self, _: &mut Plane) -> $number {
+                self
             }
         }
     )*};
@@ -25,23 +28,23 @@ macro_rules! numbers_stay {
 
 numbers_stay!(u16 i32 u32 f32 f64);
 
-impl ToRaw<u8> for bool {
+impl IntoRaw<u8> for bool {
     #[inline(always)]
-    fn to_raw(&self) -> u8 {
-        (*self).into()
+    fn into_raw(self, _: &mut Plane) -> u8 {
+        self.into()
     }
 }
 
-impl ToRaw<*const f64> for [f64; 4] {
+impl IntoRaw<*const f64> for [f64; 4] {
     #[inline(always)]
-    fn to_raw(&self) -> *const f64 {
-        self.as_ptr()
+    fn into_raw(self, plane: &mut Plane) -> *const f64 {
+        plane.write(self).as_ptr()
     }
 }
 
-impl<T> ToRaw<*const T> for &[T] {
+impl<T> IntoRaw<*const T> for &[T] {
     #[inline(always)]
-    fn to_raw(&self) -> *const T {
+    fn into_raw(self, _: &mut Plane) -> *const T {
         if self.is_empty() { std::ptr::null() } else { self.as_ptr() }
     }
 }
@@ -59,18 +62,17 @@ macro_rules! define_command {
         }
 
         impl dlvm_command {
-            /// Gives `visit` the C form of a command, which points into it.
             #[inline(always)]
-            pub(crate) fn with(command: &Command<'_>, visit: impl FnOnce(&dlvm_command)) {
+            pub(crate) fn new(command: Command<'_>, plane: &mut Plane) -> dlvm_command {
                 match command {
-                    &Command::Attribute { attribute, value } => {
-                        visit(&dlvm_command::Attribute { attribute: attribute.index() as u32, value })
+                    Command::Attribute { attribute, value } => {
+                        dlvm_command::Attribute { attribute: attribute.index() as u32, value }
                     }
-                    &Command::Host { id, data, .. } => {
-                        visit(&dlvm_command::Host { id, data: data.to_raw(), size: data.len() })
+                    Command::Host { id, data, .. } => {
+                        dlvm_command::Host { id, data: data.into_raw(plane), size: data.len() }
                     }
                     $(Command::$name { $($param),* } => {
-                        visit(&dlvm_command::$name { $($param: $param.to_raw()),* })
+                        dlvm_command::$name { $($param: $param.into_raw(plane)),* }
                     })*
                     _ => unreachable!("errors reach a backend through its own method"),
                 }
