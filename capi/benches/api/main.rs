@@ -11,8 +11,6 @@ use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput, criterion_group, criterion_main};
 use dlvm::gl::GL_TRIANGLES;
 
-const LIST: u32 = 1;
-
 fn measure(group: &mut BenchmarkGroup<'_, WallTime>, name: &str, mut work: impl FnMut()) {
     group.bench_function(name, |bencher| {
         bencher.iter_custom(|iterations| {
@@ -45,7 +43,7 @@ fn draw(gl: &mut impl Gl, mesh: &[[[f32; 3]; 2]]) {
 fn record(group: &mut BenchmarkGroup<'_, WallTime>, name: &str, mut gl: impl Gl, vertices: usize) {
     let mesh = mesh(vertices);
     measure(group, name, || {
-        gl.new_list(LIST);
+        gl.new_list(1);
         draw(&mut gl, &mesh);
         gl.end_list();
     });
@@ -62,41 +60,44 @@ fn recording(criterion: &mut Criterion) {
     }
 }
 
-fn replay(
-    group: &mut BenchmarkGroup<'_, WallTime>,
-    name: &str,
-    mut gl: impl Gl,
-    (parts, are_moved): (usize, bool),
-) {
-    let mesh = mesh(36);
-    gl.new_list(LIST);
+fn define_parts(gl: &mut impl Gl, list: u32, parts: u32, are_moved: bool) {
+    gl.new_list(list);
     for part in 0..parts {
-        let shade = part as f32 / parts as f32;
+        let shade = (list + part) as f32 / 1000.0;
         gl.color([shade, 0.5, 1.0 - shade]);
         if are_moved {
             gl.push_matrix();
             gl.translate([0.1 + shade / 4.0, 0.0, 0.0]);
         }
-        draw(&mut gl, &mesh);
+        draw(gl, &mesh(36));
         if are_moved {
             gl.pop_matrix();
         }
     }
     gl.end_list();
+}
+
+fn replay(
+    group: &mut BenchmarkGroup<'_, WallTime>,
+    name: &str,
+    mut gl: impl Gl,
+    (lists, parts, are_moved): (u32, u32, bool),
+) {
+    (1..=lists).for_each(|list| define_parts(&mut gl, list, parts, are_moved));
     measure(group, name, || {
-        gl.call_list(LIST);
+        (1..lists + 1).for_each(|list| gl.call_list(list));
         gl.flush();
     });
 }
 
-/// Calls one list and flushes. Parts that are only coloured merge into one draw; each moved part
-/// sends the backend its commands and a draw, which is the worst case for C.
+/// Calls each list once and flushes. Parts that are only coloured merge into one draw; each moved
+/// part sends the backend its commands and a draw.
 fn replaying(criterion: &mut Criterion) {
-    for (size, parts) in [("small", 1), ("large", 1000)] {
+    for (size, lists, parts) in [("one-small", 1, 1), ("many-small", 1000, 1), ("large", 1, 1000)] {
         for (kind, are_moved) in [("merged", false), ("moved", true)] {
             let mut group = criterion.benchmark_group(format!("replay/{size}-{kind}"));
-            replay(&mut group, "rust", Rust::new(), (parts, are_moved));
-            replay(&mut group, "c", C::new(), (parts, are_moved));
+            replay(&mut group, "rust", Rust::new(), (lists, parts, are_moved));
+            replay(&mut group, "c", C::new(), (lists, parts, are_moved));
         }
     }
 }
