@@ -12,6 +12,8 @@ static void passes_through(EGLenum api, const EGLint *attributes)
 {
     Context legacy = context_current();
     EGLDisplay display = eglGetCurrentDisplay();
+    if (api == EGL_OPENGL_ES_API && !strstr(eglQueryString(display, EGL_CLIENT_APIS), "OpenGL_ES"))
+        fail("the driver has no OpenGL ES");
     define_cell(1, 0, GREEN);
     glCallList(1);
     eglBindAPI(api);
