@@ -309,6 +309,9 @@ typedef uint32_t dlvm_state;
 // A valid draw can fail, so an empty `glBegin`/`glEnd` pair stands in for culled draws.
 #define DLVM_BACKEND_DRAWS_CAN_FAIL (1 << 4)
 
+// Large meshes arrive in their own mode, strips joined by triangles of no area. It needs quads.
+#define DLVM_BACKEND_PREFERS_STRIPS (1 << 5)
+
 // Each list moves up through the tiers as it gets hot.
 #define DLVM_TIER_AUTO 0
 

@@ -27,8 +27,10 @@ pub const DLVM_BACKEND_KEEP_QUADS: dlvm_backend_flags = 1 << 2;
 pub const DLVM_BACKEND_ROUNDS_COLORS: dlvm_backend_flags = 1 << 3;
 /// A valid draw can fail, so an empty `glBegin`/`glEnd` pair stands in for culled draws.
 pub const DLVM_BACKEND_DRAWS_CAN_FAIL: dlvm_backend_flags = 1 << 4;
+/// Large meshes arrive in their own mode, strips joined by triangles of no area. It needs quads.
+pub const DLVM_BACKEND_PREFERS_STRIPS: dlvm_backend_flags = 1 << 5;
 
-const KNOWN_FLAGS: dlvm_backend_flags = (DLVM_BACKEND_DRAWS_CAN_FAIL << 1) - 1;
+const KNOWN_FLAGS: dlvm_backend_flags = (DLVM_BACKEND_PREFERS_STRIPS << 1) - 1;
 
 /// What runs commands and draws, starting in GL's initial state. Zero it, then set `size` and at
 /// least the first three callbacks. New fields are only ever added at the end.
@@ -168,6 +170,7 @@ impl Backend for Callbacks {
             has_quads: !has(DLVM_BACKEND_NO_QUADS),
             has_immediate_mode: !has(DLVM_BACKEND_NO_IMMEDIATE_MODE),
             quads: if has(DLVM_BACKEND_KEEP_QUADS) { Quads::Keep } else { Quads::Split },
+            prefers_strips: has(DLVM_BACKEND_PREFERS_STRIPS) && !has(DLVM_BACKEND_NO_QUADS),
             rounds_interpolated_colors: has(DLVM_BACKEND_ROUNDS_COLORS),
             draws_can_fail: has(DLVM_BACKEND_DRAWS_CAN_FAIL),
             modelview_depth: or(table.modelview_depth, least.modelview_depth),
