@@ -5,7 +5,7 @@
 //! so whole groups are culled with one test against the frustum of that space.
 
 use super::Op;
-use crate::{Estimate, Sphere, Transform};
+use crate::{Estimate, Slot, Slots, Sphere, Transform};
 
 /// The frustum's margin covers the rounding of this many products in the driver.
 const MAX_CHAIN: u32 = 256;
@@ -18,6 +18,12 @@ fn is_allowed(op: &Op) -> bool {
 
 fn is_set(op: &Op) -> bool {
     matches!(op, Op::Set { .. } | Op::SetAttribute { .. } | Op::Restore { .. })
+}
+
+/// Whether the op sets state that decides if culling is safe. A test before it cannot know that.
+fn may_widen_polygons(op: &Op) -> bool {
+    let inputs = Slots::POLYGON_MODES.with(Slot::POLYGON_SMOOTH);
+    matches!(*op, Op::Set { slot, .. } | Op::Restore { slot } if inputs.contains(slot))
 }
 
 /// For each push, the index of its pop, if only allowed ops lie between.
@@ -116,6 +122,7 @@ impl RegionBuilder<'_, '_> {
                 Op::Identity | Op::Load { .. } => matrix = None,
                 _ => {
                     contents.sets_state |= is_set(&op);
+                    contents.is_unbounded |= may_widen_polygons(&op);
                     if let Some(transform) =
                         op.transform().filter(|transform| *transform != Transform::Pop)
                     {
