@@ -189,12 +189,13 @@ impl Field {
     /// Stores the attribute in `vertex`.
     #[inline(always)]
     pub fn write(self, vertex: &mut [f32], value: &[f32; 4]) {
-        // Fixed sizes make these plain moves instead of calls to `memcpy`.
-        match self.size {
-            3 => vertex[self.offset..][..3].copy_from_slice(&value[..3]),
-            2 => vertex[self.offset..][..2].copy_from_slice(&value[..2]),
-            4 => vertex[self.offset..][..4].copy_from_slice(value),
-            _ => vertex[self.offset] = value[0],
+        // LLVM would merge slice copies of these sizes into one call to `memcpy`.
+        let [x, y, z, w] = *value;
+        match &mut vertex[self.offset..][..self.size] {
+            [a, b, c] => (*a, *b, *c) = (x, y, z),
+            [a, b] => (*a, *b) = (x, y),
+            [a, b, c, d] => (*a, *b, *c, *d) = (x, y, z, w),
+            one => one[0] = x,
         }
     }
 }

@@ -199,7 +199,7 @@ impl Recorder {
     pub fn command(&mut self, command: &Command<'_>) {
         match *command {
             Command::Attribute { attribute, value } => self.attribute(attribute, value),
-            _ => self.other_command(command),
+            _ => self.other_command(&{ *command }),
         }
     }
 

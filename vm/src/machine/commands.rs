@@ -60,6 +60,7 @@ impl<B: Backend> Machine<B> {
     /// the caller must now give the command to the backend.
     ///
     /// It is always inlined, so that a caller with a fixed command keeps only the arm for it.
+    /// Calls out of line get a copy: once its address escapes, the command no longer folds.
     #[inline(always)]
     pub fn intercept(&mut self, command: &Command<'_>) -> bool {
         if let Command::Error { error } = *command {
@@ -174,7 +175,7 @@ impl<B: Backend> Machine<B> {
             | Command::Attribute { .. }
                 if !self.capabilities.has_immediate_mode =>
             {
-                self.assemble_outside(command);
+                self.assemble_outside(&{ *command });
                 return true;
             }
             Command::Begin { mode: ..=GL_PATCHES } => self.registers.interrupted |= IN_PRIMITIVE,
@@ -184,7 +185,7 @@ impl<B: Backend> Machine<B> {
             }
             Command::PushAttrib { mask } => self.note_push_attrib(mask),
             Command::PopAttrib {} => self.note_pop_attrib(),
-            Command::Frustum { .. } | Command::Ortho { .. } => self.note_projection(command),
+            Command::Frustum { .. } | Command::Ortho { .. } => self.note_projection(&{ *command }),
             _ => self.forget(command.effects().writes),
         }
         false
@@ -193,7 +194,7 @@ impl<B: Backend> Machine<B> {
     #[inline(always)]
     fn intercept_in_primitive(&mut self, command: &Command<'_>) -> bool {
         if !self.capabilities.has_immediate_mode {
-            return self.assemble_inside(command);
+            return self.assemble_inside(&{ *command });
         }
         match (*command, command.meaning()) {
             (Command::Attribute { attribute: Attribute::POSITION, .. }, _) => {}
