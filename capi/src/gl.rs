@@ -1,9 +1,9 @@
 //! An entry point for each row of the command table. `Name` is exported as `dlvm_glName`.
 
-use dlvm::Unpack;
 use dlvm::entry_points::kinds::{self, Parameter};
 use dlvm::entry_points::prelude::*;
 use dlvm::raw::Source;
+use dlvm::{Backend, Shortcut, Unpack};
 
 use crate::context::{Engine, enter};
 use crate::dlvm_context;
@@ -33,17 +33,22 @@ impl Reader<'_> {
     }
 }
 
-/// Whether an entry point gets its own copy of `Context::issue`, folded down to its one command.
-/// A copy for each of the hundreds of others would cost megabytes of code.
+/// Common entry points get their own copy of `Context::shortcut`, folded down to their one command.
+/// A copy for each of the hundreds of others would only cost code and compile time.
 #[rustfmt::skip]
-const fn is_hot(name: &str) -> bool {
+const fn takes_shortcut(name: &str) -> bool {
     matches!(
         name.as_bytes(),
         b"Vertex2f" | b"Vertex3f" | b"Vertex3fv" | b"Vertex3d" | b"Vertex3dv" | b"Vertex2i"
             | b"Normal3f" | b"Normal3fv" | b"Normal3d" | b"Normal3dv" | b"TexCoord2f" | b"TexCoord2fv"
             | b"Color3f" | b"Color3fv" | b"Color4f" | b"Color4fv" | b"Color3ub" | b"Color4ub" | b"Color4ubv"
-            | b"Begin" | b"End" | b"CallList" | b"PushMatrix" | b"PopMatrix" | b"Translatef" | b"Rotatef"
+            | b"PushMatrix" | b"PopMatrix" | b"Translatef" | b"Rotatef"
     )
+}
+
+/// Common entry points that have no shortcut get their own copy of `Context::issue`.
+const fn issues_inline(name: &str) -> bool {
+    matches!(name.as_bytes(), b"Begin" | b"End" | b"CallList")
 }
 
 impl Engine {
@@ -67,7 +72,13 @@ macro_rules! entry_points {
                 enter(context, concat!("dlvm_gl", stringify!($name)), |engine| {
                     let reader = &mut Reader { engine, is_over_limit: false };
                     dlvm::read_args!(reader, return reader.refusal(); $($param: $kind $([$len])?),*);
-                    if const { is_hot(stringify!($name)) } {
+                    if const { takes_shortcut(stringify!($name)) } {
+                        match reader.engine.gl.shortcut(&$command) {
+                            Shortcut::Done => {}
+                            Shortcut::Forward => reader.engine.gl.backend_mut().command($command),
+                            Shortcut::None => reader.engine.issue($command),
+                        }
+                    } else if const { issues_inline(stringify!($name)) } {
                         reader.engine.gl.issue($command);
                     } else {
                         reader.engine.issue($command);
