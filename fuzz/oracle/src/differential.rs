@@ -24,7 +24,11 @@ pub fn context<B: Backend>(backend: B, setup: &Setup, tier: Tier) -> Context<B> 
 /// Runs steps, and returns the cost of the list that each `glEndList` was meant to close.
 ///
 /// GL has no limit on work, so this one fact has to come from dlvm.
-pub fn run_for_costs<B: Observer>(gl: &mut Context<B>, steps: &[Step]) -> Result<Vec<u64>, usize> {
+pub fn run_for_costs<B: Observer>(
+    gl: &mut Context<B>,
+    steps: &[Step],
+    mut after: impl FnMut(&mut Context<B>, &Step),
+) -> Result<Vec<u64>, usize> {
     let (mut costs, mut open) = (Vec::new(), None);
     run(gl, steps, |gl, step| {
         if let Step::EndList = step {
@@ -32,6 +36,7 @@ pub fn run_for_costs<B: Observer>(gl: &mut Context<B>, steps: &[Step]) -> Result
             costs.push(bytes as u64 + u64::from(Limits::WORK_PER_CALL));
         }
         open = gl.open_list();
+        after(gl, step);
     })?;
     Ok(costs)
 }
@@ -42,7 +47,7 @@ fn specified_part(case: &Case) -> (&[Step], Model, Context<Model>) {
     let (setup, mut steps) = (&case.setup, &case.steps[..]);
     loop {
         let mut plain = context(Model::under_test(setup), setup, Tier::Plain);
-        let outcome = run_for_costs(&mut plain, steps).and_then(|costs| {
+        let outcome = run_for_costs(&mut plain, steps, |_, _| {}).and_then(|costs| {
             let mut reference = Reference::new(Model::reference(setup), setup.work_per_call, costs);
             run(&mut reference, steps, |_, _| {}).map(|()| reference.backend)
         });

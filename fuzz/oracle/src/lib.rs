@@ -6,6 +6,7 @@
 mod case;
 mod compare;
 pub mod differential;
+pub mod driver;
 mod generate;
 mod minimize;
 mod model;

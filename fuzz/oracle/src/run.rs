@@ -7,11 +7,11 @@ use crate::Step;
 /// A backend that keeps what a program could see.
 pub trait Observer: Backend {
     /// Keeps the error flag, which it clears, and the pixels.
-    fn read_back(&mut self);
+    fn read_back(&mut self) {}
     /// Keeps all state.
-    fn inspect(&mut self);
+    fn inspect(&mut self) {}
     /// Keeps the answer to `glIsList`.
-    fn note_answer(&mut self, answer: bool);
+    fn note_answer(&mut self, _answer: bool) {}
     /// Hears that dlvm is told to forget this state.
     fn note_forgotten(&mut self, _state: Slots) {}
     /// Whether the program must be cut short before the step that has just run.

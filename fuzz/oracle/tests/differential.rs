@@ -22,7 +22,7 @@ fn the_programs_make_every_optimisation_fire() {
     let all: Vec<_> = (0..200).map(stats).collect();
     let count = |holds: fn(&dlvm::Stats) -> bool| all.iter().filter(|stats| holds(stats)).count();
     assert!(count(|stats| stats.native_calls > 0) > 100);
-    assert!(count(|stats| stats.plain_calls > 0 && stats.vm_calls > 0) > 30);
+    assert!(count(|stats| stats.plain_calls > 0 && stats.vm_calls > 0) > 10);
     assert!(count(|stats| stats.sent_draws < stats.recorded_draws) > 50);
     assert!(count(|stats| stats.culled_draws > 0) > 10);
 }

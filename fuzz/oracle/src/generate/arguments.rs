@@ -45,12 +45,9 @@ const MATERIAL_COLORS: &[u32] =
     &[GL_AMBIENT_AND_DIFFUSE, GL_DIFFUSE, GL_AMBIENT, GL_SPECULAR, GL_EMISSION];
 
 #[rustfmt::skip]
-const COMMON_SWITCHES: &[u32] = &[
+pub(crate) const SWITCHES: &[u32] = &[
     GL_LIGHTING, GL_COLOR_MATERIAL, GL_TEXTURE_2D, GL_LIGHT0, GL_DEPTH_TEST, GL_BLEND,
     GL_LINE_STIPPLE, GL_CLIP_PLANE0,
-];
-#[rustfmt::skip]
-const OTHER_SWITCHES: &[u32] = &[
     GL_LIGHT1, GL_LIGHT2, GL_LIGHT3, GL_LIGHT4, GL_LIGHT5, GL_LIGHT6, GL_LIGHT7, GL_NORMALIZE,
     GL_RESCALE_NORMAL, GL_CULL_FACE, GL_POLYGON_SMOOTH, GL_POLYGON_STIPPLE, GL_POLYGON_OFFSET_FILL,
     GL_POLYGON_OFFSET_LINE, GL_POLYGON_OFFSET_POINT, GL_LINE_SMOOTH, GL_POINT_SMOOTH, GL_FOG,
@@ -137,15 +134,15 @@ impl Generator<'_> {
     }
 
     pub(super) fn attrib_mask(&mut self) -> u32 {
-        self.skewed(GROUPS) | self.skewed(GROUPS)
+        self.pick(self.theme.groups) | if self.one_in(2) { self.skewed(GROUPS) } else { 0 }
     }
 
     fn enumerant(&mut self, opcode: Opcode, param: &str) -> u32 {
         match param {
             _ if self.sometimes(Trait::BadArguments, 16) => BAD_ENUM,
-            "cap" if self.sometimes(Trait::Hazards, 8) => self.pick(HAZARDOUS_SWITCHES),
-            "cap" if self.one_in(4) => self.pick(OTHER_SWITCHES),
-            "cap" => self.skewed(COMMON_SWITCHES),
+            "cap" if self.sometimes(Trait::Hazards, 3) => self.pick(HAZARDOUS_SWITCHES),
+            "cap" if self.one_in(4) => self.pick(SWITCHES),
+            "cap" => self.pick(self.theme.switches),
             "param" if opcode == Opcode::LightModeli => self.pick(&[0, 1]),
             _ => self.pick(enumerants(opcode.name(), param)),
         }

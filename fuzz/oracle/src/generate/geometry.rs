@@ -92,10 +92,9 @@ impl Generator<'_> {
         let is_quads = matches!(mode, GL_QUADS | GL_QUAD_STRIP);
         match self.below(64) {
             32.. if self.has(Trait::Oversized) && self.steps.len() < OVERSIZED => OVERSIZED,
-            63 if self.has(Trait::Culling) => 1010,
             61 | 62 => 108,
             56..=60 => self.below(8),
-            24.. if self.has(Trait::Culling) => 24,
+            16.. if self.has(Trait::Culling) => 24,
             48.. => 12,
             _ => 3 + usize::from(is_quads),
         }
@@ -185,6 +184,19 @@ impl Generator<'_> {
                 self.command(opcode);
             }
         }
+    }
+
+    /// dlvm stops trying to cull unless it has lately been worth it.
+    pub(super) fn earn_culling(&mut self) {
+        const LIST: u32 = 99;
+        self.steps.push(Step::NewList(LIST, GL_COMPILE));
+        self.issue(Command::Begin { mode: GL_TRIANGLE_FAN });
+        let vertex =
+            Command::Attribute { attribute: Attribute::POSITION, value: [9.0, 0.0, 0.0, 1.0] };
+        self.steps.extend([Step::Issue(vertex); 10]);
+        self.issue(Command::End {});
+        self.steps.push(Step::EndList);
+        self.steps.extend([Step::Issue(Command::CallList { list: LIST }); 16]);
     }
 
     pub(super) fn camera(&mut self) {

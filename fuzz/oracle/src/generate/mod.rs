@@ -5,6 +5,8 @@
 
 mod arguments;
 mod geometry;
+mod items;
+mod themes;
 
 use std::sync::LazyLock;
 
@@ -13,6 +15,9 @@ use dlvm::gl::*;
 use dlvm::{Attribute, Capabilities, Command, GlError, Opcode, Quads, Slot, Slots, Tier};
 
 use self::arguments::COLORS;
+pub(crate) use self::arguments::SWITCHES;
+use self::items::ITEM_CHOICES;
+use self::themes::{THEMES, Theme};
 use crate::model::BAD_ENUM;
 use crate::{Case, HostAction, Setup, Step};
 
@@ -52,24 +57,15 @@ struct Generator<'a> {
     traits: u32,
     setup: Setup,
     steps: Vec<Step>,
-    /// The state commands that the program keeps coming back to.
-    favourites: [Opcode; 4],
+    theme: &'static Theme,
+    /// The commands that the program keeps coming back to, arguments and all.
+    palette: Vec<Step>,
+    /// The kinds of item that it has most of.
+    habits: [usize; 5],
+    habitual_action: HostAction,
     /// The index in [`NAMES`] of the list that is being written.
     open: Option<usize>,
 }
-
-/// The commands for which dlvm has most to get wrong.
-#[rustfmt::skip]
-const STATE_COMMANDS: &[Opcode] = {
-    use Opcode::*;
-    &[
-        Enable, Materialfv, ShadeModel, PolygonMode, BindTexture, ColorMaterial, MatrixMode,
-        ActiveTexture, LineWidth, Lightfv, ListBase, DepthMask, DepthFunc, BlendFunc, ColorMask,
-        FrontFace, CullFace, PointSize, LineStipple, AlphaFunc, PolygonOffset, TexParameteri,
-        TexEnvi, TexGenfv, LightModeli, Fogf, ClipPlane, Clear, RasterPos4f, BlendFuncSeparate,
-        StencilFunc, TexImage2D,
-    ]
-};
 
 /// For each type of `glCallLists`: its size, and a row of offsets in it.
 static OFFSETS: LazyLock<Vec<(u32, usize, Vec<u8>)>> = LazyLock::new(|| {
@@ -98,7 +94,10 @@ pub fn generate(bytes: &[u8], audience: Audience) -> Case {
         traits: 0,
         setup: Setup::default(),
         steps: Vec::new(),
-        favourites: [Opcode::Enable; 4],
+        theme: THEMES[0],
+        palette: Vec::new(),
+        habits: [0; 5],
+        habitual_action: HostAction::Mark,
         open: None,
     };
     generator.choose_character(audience);
@@ -166,8 +165,15 @@ impl Generator<'_> {
         self.traits |= u32::from(is_model) << Quads as u32;
         self.traits |=
             u32::from(audience == Audience::ModelWithOversizedPrimitives) << Oversized as u32;
-        self.favourites = std::array::from_fn(|_| self.skewed(STATE_COMMANDS));
         self.choose_setup();
+        self.theme = self.pick(&THEMES);
+        self.habits = std::array::from_fn(|_| self.below(ITEM_CHOICES));
+        self.habitual_action = self.pick(&HostAction::ALL);
+        (0..8).for_each(|_| self.themed_command());
+        self.palette = std::mem::take(&mut self.steps);
+        if self.has(Culling) {
+            self.earn_culling();
+        }
     }
 
     fn choose_setup(&mut self) {
@@ -205,8 +211,8 @@ impl Generator<'_> {
             Opcode::Attribute => self.attribute(),
             Opcode::Error => self.issue(Command::Error { error: GlError::InvalidValue }),
             Opcode::Host if self.has(Trait::Host) => {
-                let command = self.pick(&HostAction::ALL).command(self.below(4) as u8);
-                self.issue(command);
+                let (action, value) = self.host_action();
+                self.issue(action.command(value));
             }
             Opcode::CallList | Opcode::CallLists | Opcode::Host => self.call(),
             Opcode::Rectf if !self.has(Trait::Quads) => self.primitive(),
@@ -216,6 +222,12 @@ impl Generator<'_> {
                 self.issue(command);
             }
         }
+    }
+
+    fn host_action(&mut self) -> (HostAction, u8) {
+        let action =
+            if self.one_in(3) { self.pick(&HostAction::ALL) } else { self.habitual_action };
+        (action, self.pick(&[1, 0, 1, 2, 3]))
     }
 
     fn top_level(&mut self) {
@@ -243,8 +255,10 @@ impl Generator<'_> {
     fn frames(&mut self) {
         let start = self.steps.len();
         for _ in 0..=self.below(3) {
-            if self.one_in(2) {
-                self.item(1);
+            match self.below(6) {
+                0..=2 => self.item(1),
+                3 => self.unlistable(),
+                _ => {}
             }
             self.call();
         }
@@ -299,7 +313,7 @@ impl Generator<'_> {
         let all = [Slots::ALL, Slots::MATRICES, Slots::COLOR, Slots::MATERIALS, Slots::MATRIX_MODE];
         let some = Slots::ALL & Slot::at(self.below(Slot::COUNT) as u32).into();
         let state = if self.one_in(4) { some } else { self.skewed(&all) };
-        let step = match self.below(12) {
+        let step = match self.below(16) {
             0 => Step::Inspect,
             1 => Step::Flush(state),
             2 => Step::DeleteLists(name, self.pick(&[1, 2, 0, i32::MAX, -1])),
@@ -311,123 +325,13 @@ impl Generator<'_> {
                 Step::NewList(name, GL_COMPILE_AND_EXECUTE),
                 Step::EndList,
             ]),
-            6 => Step::Invalidate(state),
-            7..=9 if self.has(Trait::Host) => {
-                Step::Behind(self.pick(&HostAction::ALL), self.below(4) as u8)
+            6 | 7 => Step::Invalidate(state),
+            8..=12 if self.has(Trait::Host) => {
+                let (action, value) = self.host_action();
+                Step::Behind(action, value)
             }
             _ => Step::ReadBack,
         };
         self.steps.push(step);
-    }
-
-    fn items(&mut self, count: usize, depth: usize) {
-        for _ in 0..count {
-            if !self.is_full() {
-                self.item(depth);
-            }
-        }
-    }
-
-    fn state_change(&mut self) {
-        let favourite = self.pick(&{ self.favourites });
-        let opcode = self.pick(&[favourite, favourite, favourite, Opcode::Enable]);
-        self.command(opcode);
-    }
-
-    /// Issues an earlier command again, for the passes to find redundant or not.
-    fn echo(&mut self) {
-        let is_setting = |step: &&Step| match step {
-            Step::Issue(Command::Attribute { attribute, .. }) => *attribute != Attribute::POSITION,
-            Step::Issue(command) => {
-                !matches!(command.opcode(), Opcode::CallList | Opcode::CallLists)
-                    && !matches!(command.opcode(), Opcode::Begin)
-                    && !command.opcode().params().is_empty()
-            }
-            _ => false,
-        };
-        let back = self.below(6);
-        let earlier = self.steps.iter().rev().filter(is_setting).nth(back).copied();
-        self.steps.extend(earlier);
-    }
-
-    /// Anything that can go in a list. `depth` bounds how far groups of items nest.
-    fn item(&mut self, depth: usize) {
-        let inner = 1 + self.below(4);
-        match self.below(40) {
-            0..=5 => self.attribute(),
-            6..=11 => self.state_change(),
-            12 | 13 => self.echo(),
-            14 | 15 => self.transform(),
-            16..=18 => self.call(),
-            19 => self.array_draw(),
-            20 if self.has(Trait::Culling) => self.camera(),
-            20 => self.command(Opcode::Rectf),
-            21..=23 if depth > 0 => {
-                let mask = self.attrib_mask();
-                self.issue(Command::PushAttrib { mask });
-                self.items(inner, depth - 1);
-                self.issue(Command::PopAttrib {});
-            }
-            24 | 25 if depth > 0 => {
-                self.issue(Command::PushMatrix {});
-                if !self.one_in(3) {
-                    self.transform();
-                }
-                self.items(inner - 1, depth - 1);
-                self.issue(Command::PopMatrix {});
-            }
-            26 if depth > 0 => {
-                let start = self.steps.len();
-                self.items(inner, depth - 1);
-                let times = self.skewed(&[1, 3, 6, 13]);
-                self.repeat(start, times);
-            }
-            27..=30 => self.unusual_item(depth),
-            _ => self.primitive(),
-        }
-    }
-
-    fn unusual_item(&mut self, depth: usize) {
-        use Opcode::*;
-        let start = self.steps.len();
-        match self.below(16) {
-            0..=2 if self.has(Trait::WholeTable) => {
-                let opcode = self.pick(Opcode::ALL);
-                self.command(opcode);
-            }
-            3..=5 if self.has(Trait::HalfPrimitives) => match self.below(4) {
-                0 => self.command(Begin),
-                1 => self.vertices(3),
-                _ => self.command(End),
-            },
-            6..=8 if self.has(Trait::UnbalancedStacks) => {
-                let opcode = self.pick(&[PushMatrix, PushAttrib, PopMatrix, PopAttrib]);
-                self.command(opcode);
-                let times = self.skewed(&[0, 0, 1, 14, 15, 29, 30]);
-                self.repeat(start, times);
-            }
-            9 | 10 if self.has(Trait::Host) => self.command(Host),
-            11 | 12 if self.has(Trait::Hazards) => {
-                let opcode = self.pick(&[UseProgram, UseProgram, BeginQuery, EndQuery]);
-                self.command(opcode);
-            }
-            13 if depth > 0 && self.one_in(8) => self.long_run(),
-            14 if depth > 0 => self.unlistable(),
-            _ => self.state_change(),
-        }
-    }
-
-    /// Too many transforms for the VM's log, or too many unlike ops for a function of their own.
-    fn long_run(&mut self) {
-        let mut rng = fastrand::Rng::with_seed(self.below(256) as u64);
-        if rng.bool() {
-            let shift = Command::Translatef { x: 0.01, y: 0.0, z: 0.0 };
-            return self.steps.extend([Step::Issue(shift); 300]);
-        }
-        for _ in 0..100 {
-            let cap = GL_LIGHT0 + rng.u32(..8);
-            self.issue(if rng.bool() { Command::Enable { cap } } else { Command::Disable { cap } });
-            self.steps.push(geometry::triangle());
-        }
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use dlvm::gl::*;
 use dlvm::{
-    Attribute, Backend, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw, GlError,
-    Layout, Mode, Query, Slots,
+    Attribute, Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw,
+    GlError, Layout, Mode, Query, Slots,
 };
 
 use super::primitives::Open;
@@ -25,8 +25,14 @@ struct Buffer {
     indices: Vec<u16>,
 }
 
+enum BlockCommand {
+    Material(u32, u32, Vec<f32>),
+    Other(Command<'static>),
+}
+
 #[derive(Default)]
 pub(super) struct Buffers {
+    blocks: BTreeMap<u32, Vec<BlockCommand>>,
     live: BTreeMap<u32, Buffer>,
     requests: u32,
 }
@@ -39,7 +45,14 @@ fn write_at<T: Copy + Default>(all: &mut Vec<T>, at: usize, new: &[T], room: usi
 
 impl Model {
     pub(crate) fn live_buffers(&self) -> usize {
-        self.buffers.live.len()
+        self.buffers.live.len() + self.buffers.blocks.len()
+    }
+
+    /// A new name for a buffer or a block, unless this one is to be refused.
+    fn grant(&mut self) -> Option<u32> {
+        let id = self.buffers.requests;
+        self.buffers.requests += 1;
+        (self.setup.refused_buffers >> (id % 8) & 1 == 0).then_some(id)
     }
 
     fn forbid(&mut self, happens: bool, what: &str) {
@@ -150,9 +163,7 @@ impl Backend for Model {
         indices: usize,
     ) -> Option<BufferId> {
         self.forbid_in_primitive("create_buffer");
-        let id = self.buffers.requests;
-        self.buffers.requests += 1;
-        (self.setup.refused_buffers >> (id % 8) & 1 == 0).then(|| {
+        self.grant().map(|id| {
             let (max_vertices, max_indices) = (vertices, indices);
             let buffer =
                 Buffer { layout, max_vertices, max_indices, vertices: vec![], indices: vec![] };
@@ -182,6 +193,57 @@ impl Backend for Model {
     fn delete_buffer(&mut self, buffer: BufferId) {
         self.forbid_in_primitive("delete_buffer");
         self.buffers.live.remove(&buffer.0).expect("a live buffer is deleted");
+    }
+
+    fn create_block(&mut self, commands: &mut dyn Iterator<Item = Command<'_>>) -> Option<BlockId> {
+        self.forbid_in_primitive("create_block");
+        let id = self.grant().filter(|_| self.has_immediate_mode())?;
+        let keep = |command| match command {
+            Command::Materialfv { face, pname, params } => {
+                BlockCommand::Material(face, pname, params.to_vec())
+            }
+            Command::Attribute { attribute, value } => {
+                BlockCommand::Other(Command::Attribute { attribute, value })
+            }
+            Command::Begin { mode } => BlockCommand::Other(Command::Begin { mode }),
+            Command::End {} => BlockCommand::Other(Command::End {}),
+            _ => panic!("{command} is in a block"),
+        };
+        self.buffers.blocks.insert(id, commands.map(keep).collect());
+        Some(BlockId(id))
+    }
+
+    fn run_block(&mut self, block: BlockId) {
+        self.forbid_in_primitive("run_block");
+        let commands = self.buffers.blocks.remove(&block.0).expect("a live block is run");
+        for command in &commands {
+            self.command(match *command {
+                BlockCommand::Material(face, pname, ref params) => {
+                    Command::Materialfv { face, pname, params }
+                }
+                BlockCommand::Other(command) => command,
+            });
+        }
+        let scrambles = self.setup.scrambles;
+        for command in commands.iter().filter(|_| scrambles) {
+            match *command {
+                BlockCommand::Material(face, pname, _) => {
+                    _ = self.set_material(face, pname, &GARBAGE)
+                }
+                BlockCommand::Other(Command::Attribute { attribute, .. })
+                    if attribute != Attribute::POSITION =>
+                {
+                    self.set_attribute(attribute, GARBAGE);
+                }
+                BlockCommand::Other(_) => {}
+            }
+        }
+        self.buffers.blocks.insert(block.0, commands);
+    }
+
+    fn delete_block(&mut self, block: BlockId) {
+        self.forbid_in_primitive("delete_block");
+        self.buffers.blocks.remove(&block.0).expect("a live block is deleted");
     }
 }
 

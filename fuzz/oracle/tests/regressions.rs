@@ -1,0 +1,67 @@
+//! Programs that once gave a wrong result.
+
+use dlvm::Command::{self, *};
+use dlvm::gl::*;
+use dlvm::{Array, ArrayFormat, Elements, Slots, Tier};
+use dlvm_oracle::{Case, HostAction, Setup, Step, assert_holds, differential};
+
+const RECT: Command<'_> = Rectf { x1: 0.0, y1: 0.0, x2: 0.5, y2: 0.5 };
+const SHIFT: Command<'_> = Translatef { x: 0.25, y: 0.0, z: 0.0 };
+
+fn issued(commands: &[Command<'static>]) -> Vec<Step> {
+    commands.iter().copied().map(Step::Issue).collect()
+}
+
+fn list(name: u32, body: Vec<Step>) -> Vec<Step> {
+    [vec![Step::NewList(name, GL_COMPILE)], body, vec![Step::EndList]].concat()
+}
+
+fn check_under(setup: Setup, parts: &[Vec<Step>]) {
+    for native_tier in [Tier::Jit, Tier::Auto] {
+        let case = Case { setup: Setup { native_tier, ..setup }, steps: parts.concat() };
+        assert_holds(&case, differential::check);
+    }
+}
+
+fn check(parts: &[Vec<Step>]) {
+    check_under(Setup::default(), parts);
+}
+
+#[test]
+fn bytecode_called_from_plain_replay_keeps_transforms_behind_draws() {
+    check(&[
+        list(1, issued(&[RECT, SHIFT])),
+        list(2, issued(&[PushAttrib { mask: GL_FOG_BIT }, CallList { list: 1 }])),
+        issued(&[CallList { list: 1 }, CallList { list: 2 }]),
+    ]);
+}
+
+#[test]
+fn forgetting_the_matrix_mode_keeps_deferred_transforms() {
+    check(&[
+        list(1, issued(&[PushMatrix {}])),
+        issued(&[CallList { list: 1 }]),
+        vec![Step::Invalidate(Slots::MATRIX_MODE)],
+    ]);
+}
+
+#[test]
+fn a_forgotten_list_base_is_known_inside_a_primitive() {
+    check(&[
+        list(1, issued(&[LineWidth { width: 2.0 }])),
+        vec![Step::Behind(HostAction::Anything, 1)],
+        issued(&[Begin { mode: GL_POINTS }, CallLists { n: 1, type_: GL_BYTE, lists: &[1] }]),
+    ]);
+}
+
+#[test]
+fn an_array_draw_is_valid_once_a_callee_has_ended_the_primitive() {
+    const ARRAYS: &[Array<'_>] = &[Array {
+        attribute: dlvm::Attribute::POSITION,
+        format: ArrayFormat { size: 2, type_: GL_SHORT, normalized: false, stride: 4 },
+        data: &[0; 4],
+    }];
+    let mut body = issued(&[Begin { mode: GL_POINTS }, CallList { list: 1 }]);
+    body.push(Step::DrawArrays(GL_POINTS, ARRAYS, Elements::Indices(&[0])));
+    check(&[list(1, issued(&[End {}])), list(2, body), issued(&[CallList { list: 2 }])]);
+}

@@ -1,0 +1,12 @@
+//! The public API: its rules, its limits, and what it does under faults.
+
+mod canvas;
+mod faults;
+mod limits;
+mod list_rules;
+#[cfg(feature = "jit")]
+mod native;
+mod optimizations;
+#[cfg(target_os = "linux")]
+mod process;
+mod threads;
