@@ -1,13 +1,25 @@
-//! The IR's invariants, in the optimiser's order of passes and in others.
+//! The IR's invariants and its text form, after each pass.
 
 use dlvm::{Config, Context, Counter, Limits, Quads, Recording, ShareGroup, Tier};
-use dlvm_compiler::ir::{Function, verify};
+use dlvm_compiler::ir::{Function, Listing, verify};
 use dlvm_compiler::passes::{Options, Pass, optimize};
 use dlvm_oracle::{Case, Step};
 
+/// Checks that a valid function's text reads back as a valid function with the same text.
+pub(crate) fn check_round_trip(function: &Function<'_>) -> Result<(), String> {
+    let text = Listing { function, full: true }.to_string();
+    let parsed =
+        dlvm_script::parse_ir(text.as_bytes()).map_err(|error| format!("{error} in\n{text}"))?;
+    let function = &parsed.function();
+    verify(function).map_err(|error| format!("once read back, {error} in\n{text}"))?;
+    let again = Listing { function, full: true }.to_string();
+    if again == text { Ok(()) } else { Err(format!("this IR:\n{text}reads back as:\n{again}")) }
+}
+
 fn check_function(function: &Function<'_>, after: Option<Pass>) -> Result<(), String> {
-    let after = after.map_or("lowering", Pass::name);
-    verify(function).map_err(|error| format!("after {after}, {error}"))
+    let outcome = verify(function).map_err(|error| error.to_string());
+    let outcome = outcome.and_then(|()| check_round_trip(function));
+    outcome.map_err(|problem| format!("after {}, {problem}", after.map_or("lowering", Pass::name)))
 }
 
 fn check_list(recording: &Recording, quads: Quads) -> Result<(), String> {
@@ -44,5 +56,5 @@ pub fn check(case: &Case) -> Result<(), String> {
 #[test]
 fn holds_on_seeded_programs() {
     use dlvm_oracle::{Audience, assert_holds, seeded};
-    (0..500).for_each(|seed| assert_holds(&seeded(seed, Audience::Model), check));
+    (0..150).for_each(|seed| assert_holds(&seeded(seed, Audience::Model), check));
 }

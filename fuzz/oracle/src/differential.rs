@@ -1,4 +1,7 @@
 //! dlvm's tiers against the reference replayer, over the model of GL.
+//!
+//! The VM is generic over its backend. `#[inline]` moves its code out of this crate, which the
+//! fuzzer does not instrument, into the fuzz target.
 
 use dlvm::{Backend, Compilation, Config, Context, Limits, ShareGroup, Stats, Tier};
 
@@ -43,6 +46,7 @@ pub fn run_for_costs<B: Observer>(
 
 /// The longest start of the program that is cheap and has one right outcome, with the models that
 /// the reference replayer and the plain tier leave after it.
+#[inline]
 fn specified_part(case: &Case) -> (&[Step], Model, Context<Model>) {
     let (setup, mut steps) = (&case.setup, &case.steps[..]);
     loop {
@@ -58,6 +62,7 @@ fn specified_part(case: &Case) -> (&[Step], Model, Context<Model>) {
     }
 }
 
+#[inline]
 fn check_tier(expected: &Model, gl: &mut Context<Model>, tier: Tier) -> Result<(), String> {
     gl.release_buffers();
     let outcome = match gl.stats().jit.failure {
@@ -69,6 +74,7 @@ fn check_tier(expected: &Model, gl: &mut Context<Model>, tier: Tier) -> Result<(
 }
 
 /// Checks a case on the plain tier, the VM and its native tier, and returns what the last did.
+#[inline]
 pub fn check_with_stats(case: &Case) -> Result<Stats, String> {
     let (steps, expected, mut gl) = specified_part(case);
     check_tier(&expected, &mut gl, Tier::Plain)?;
@@ -81,6 +87,7 @@ pub fn check_with_stats(case: &Case) -> Result<Stats, String> {
 }
 
 /// Checks a case on every tier.
+#[inline]
 pub fn check(case: &Case) -> Result<(), String> {
     check_with_stats(case).map(drop)
 }

@@ -6,7 +6,6 @@
 mod case;
 mod compare;
 pub mod differential;
-pub mod driver;
 mod generate;
 mod minimize;
 mod model;
@@ -14,7 +13,7 @@ mod reference;
 mod run;
 
 pub use case::{Case, Setup, Step};
-pub use generate::{Audience, generate, seeded, seeded_bytes};
+pub use generate::{Audience, SWITCHES, generate, seeded, seeded_bytes};
 pub use minimize::assert_holds;
 pub use model::{HostAction, Model};
 pub use reference::Reference;

@@ -20,6 +20,9 @@ pub trait Observer: Backend {
     }
 }
 
+/// A driver is read from outside, between steps.
+impl Observer for dlvm_gl::GlBackend {}
+
 /// The part of [`Context`]'s interface that programs use.
 #[allow(missing_docs)]
 pub trait Engine {
@@ -127,7 +130,8 @@ pub fn run<E: Engine>(
     mut after: impl FnMut(&mut E, &Step),
 ) -> Result<(), usize> {
     let end = Step::Issue(Command::End {});
-    let ending = [Step::ReadBack, end, Step::EndList, end, Step::Inspect, Step::ReadBack];
+    let ending =
+        [Step::ReadBack, end, Step::ReadBack, Step::EndList, end, Step::Inspect, Step::ReadBack];
     for (index, step) in steps.iter().chain(&ending).enumerate() {
         run_step(engine, *step);
         after(engine, step);

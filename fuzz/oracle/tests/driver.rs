@@ -1,11 +1,109 @@
-//! The generator's programs on the system's driver. `DLVM_SEEDS=N` runs more of them.
+//! dlvm's lists against immediate mode on the system's driver, which checks what the model assumes.
+//! `DLVM_SEEDS=N` runs more programs.
 
-use dlvm_oracle::{Audience, assert_holds, driver, seeded};
+use dlvm::gl::*;
+use dlvm::{Backend, Command, Query, Slots, Tier};
+use dlvm_gl::{GlBackend, Headless};
+
+use dlvm_oracle::differential::{context, run_for_costs};
+use dlvm_oracle::{Audience, Case, Engine, Reference, SWITCHES, Step, assert_holds, run, seeded};
+
+const SIZE: u32 = 32;
+
+#[rustfmt::skip]
+const STATE: &[u32] = &[
+    GL_CURRENT_COLOR, GL_CURRENT_NORMAL, GL_CURRENT_TEXTURE_COORDS, GL_CURRENT_SECONDARY_COLOR,
+    GL_CURRENT_FOG_COORD, GL_CURRENT_INDEX, GL_EDGE_FLAG, GL_CURRENT_RASTER_POSITION,
+    GL_CURRENT_RASTER_COLOR, GL_MATRIX_MODE, GL_MODELVIEW_MATRIX, GL_PROJECTION_MATRIX,
+    GL_TEXTURE_MATRIX, GL_MODELVIEW_STACK_DEPTH, GL_PROJECTION_STACK_DEPTH, GL_TEXTURE_STACK_DEPTH,
+    GL_ATTRIB_STACK_DEPTH, GL_LIST_BASE, GL_ACTIVE_TEXTURE, GL_TEXTURE_BINDING_2D, GL_SHADE_MODEL,
+    GL_COLOR_MATERIAL_FACE, GL_COLOR_MATERIAL_PARAMETER, GL_POLYGON_MODE, GL_FRONT_FACE,
+    GL_CULL_FACE_MODE, GL_POLYGON_OFFSET_FACTOR, GL_POLYGON_OFFSET_UNITS, GL_LINE_WIDTH,
+    GL_LINE_STIPPLE_PATTERN, GL_LINE_STIPPLE_REPEAT, GL_POINT_SIZE, GL_BLEND_SRC, GL_BLEND_DST,
+    GL_BLEND_SRC_ALPHA, GL_ALPHA_TEST_FUNC, GL_ALPHA_TEST_REF, GL_COLOR_WRITEMASK, GL_DEPTH_FUNC,
+    GL_DEPTH_WRITEMASK, GL_STENCIL_FUNC, GL_FOG_DENSITY, GL_LIGHT_MODEL_TWO_SIDE,
+];
+
+#[derive(Debug)]
+enum Reading {
+    Error(u32),
+    Pixels(Vec<u8>),
+    State(Query, [f64; 16]),
+}
+
+/// Takes the readings that a step calls for.
+fn read(
+    gl: &mut impl Engine<Backend = GlBackend>,
+    surface: &Headless,
+    step: &Step,
+) -> Vec<Reading> {
+    match step {
+        Step::ReadBack if gl.settle(Slots::NONE) => {
+            let error = Reading::Error(gl.backend().take_error());
+            let pixels = Reading::Pixels(surface.read_pixels().expect("the surface can be read"));
+            vec![error, pixels]
+        }
+        Step::Inspect if gl.settle(Slots::ALL) => {
+            let state = STATE.iter().chain(SWITCHES).map(|&name| Query::State(name));
+            let materials = [GL_AMBIENT, GL_DIFFUSE, GL_SPECULAR, GL_EMISSION, GL_SHININESS]
+                .map(|pname| [GL_FRONT, GL_BACK].map(|face| Query::Material(face, pname)));
+            let ask = |query| {
+                let mut values = [0.0; 16];
+                assert!(gl.backend().query(query, &mut values));
+                Reading::State(query, values)
+            };
+            state.chain(materials.into_iter().flatten()).map(ask).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn difference(expected: &Reading, actual: &Reading) -> Option<String> {
+    match (expected, actual) {
+        (Reading::Error(wanted), Reading::Error(got)) => {
+            (wanted != got).then(|| format!("the error is {got:#x}, not {wanted:#x}"))
+        }
+        (Reading::Pixels(wanted), Reading::Pixels(got)) => {
+            let gaps = wanted.iter().zip(got).map(|(a, b)| a.abs_diff(*b)).filter(|&gap| gap > 0);
+            let count = gaps.clone().count();
+            gaps.max().map(|most| format!("{count} channels differ, by up to {most}"))
+        }
+        (Reading::State(query, wanted), Reading::State(_, got)) => {
+            let is_same = wanted.map(f64::to_bits) == got.map(f64::to_bits);
+            (!is_same).then(|| format!("{query:x?} is {got:?}, not {wanted:?}"))
+        }
+        _ => Some("one run is inside glBegin/glEnd and the other is not".to_owned()),
+    }
+}
+
+fn open() -> (Headless, GlBackend) {
+    let surface = Headless::new(SIZE, SIZE).unwrap_or_else(|error| panic!("{error}"));
+    let mut backend = surface.backend().unwrap_or_else(|error| panic!("{error}"));
+    let mask = GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT;
+    backend.command(Command::Clear { mask });
+    (surface, backend)
+}
+
+fn check(case: &Case) -> Result<(), String> {
+    let (setup, mut actual, mut expected) = (&case.setup, Vec::new(), Vec::new());
+    let tier = if setup.has_code_budget { setup.native_tier } else { Tier::Vm };
+    let costs = {
+        let (surface, backend) = open();
+        let mut gl = context(backend, setup, tier);
+        run_for_costs(&mut gl, &case.steps, |gl, step| actual.extend(read(gl, &surface, step)))
+    };
+    let (surface, backend) = open();
+    let mut gl =
+        Reference::new(backend, setup.work_per_call, costs.expect("a driver is never spent"));
+    _ = run(&mut gl, &case.steps, |gl, step| expected.extend(read(gl, &surface, step)));
+    let found = expected.iter().zip(&actual).find_map(|(wanted, got)| difference(wanted, got));
+    found.map_or(Ok(()), |problem| Err(format!("on Tier::{tier:?}, {problem}")))
+}
 
 #[test]
 fn lists_match_immediate_mode() {
     let seeds = std::env::var("DLVM_SEEDS").map_or(30, |seeds| seeds.parse().expect("a number"));
     for seed in 0..seeds {
-        assert_holds(&seeded(seed, Audience::Driver), driver::check);
+        assert_holds(&seeded(seed, Audience::Driver), check);
     }
 }

@@ -15,7 +15,7 @@ use dlvm::gl::*;
 use dlvm::{Attribute, Capabilities, Command, GlError, Opcode, Quads, Slot, Slots, Tier};
 
 use self::arguments::COLORS;
-pub(crate) use self::arguments::SWITCHES;
+pub use self::arguments::SWITCHES;
 use self::items::ITEM_CHOICES;
 use self::themes::{THEMES, Theme};
 use crate::model::BAD_ENUM;
