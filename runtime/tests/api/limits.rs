@@ -98,8 +98,8 @@ fn each_top_level_call_has_its_own_budget_of_work() {
 
 #[test]
 fn a_list_that_calls_itself_twice_is_abandoned() {
-    let limit = 1 << 26;
-    on_every_tier(Limits { work_per_call: limit, ..Limits::default() }, |gl| {
+    let limit = Limits::default().work_per_call;
+    on_every_tier(Limits::default(), |gl| {
         define_mark(gl, 1, 10);
         define(gl, 2, |gl| (0..2).for_each(|_| gl.call_list(2)));
         gl.call_list(2);

@@ -81,6 +81,9 @@ impl Generator<'_> {
                     self.transform();
                 }
                 self.items(inner - 1, depth - 1);
+                if self.one_in(2) {
+                    self.primitive();
+                }
                 self.issue(Command::PopMatrix {});
             }
             26 if depth > 0 => {

@@ -183,6 +183,7 @@ impl Generator<'_> {
             has_immediate_mode: !self.one_in(8),
             quads: if self.one_in(4) { Quads::Keep } else { Quads::Split },
             rounds_interpolated_colors: self.one_in(2),
+            prefers_strips: self.one_in(2),
             draws_can_fail: self.one_in(2),
             modelview_depth: self.pick(&[32, 32, 3, 2]),
             projection_depth: self.pick(&[2, 4]),

@@ -182,7 +182,12 @@ impl Model {
             && !(is_counted || self.has_vertex_program() || self.is_enabled(GL_DEPTH_CLAMP));
         let outcodes: Vec<u8> =
             vertices.iter().map(|vertex| if may_hide { self.outcode(vertex) } else { 0 }).collect();
-        let (mode, pieces) = pieces(mode, vertices.len(), self.may_split(mode));
+        let (mode, mut pieces) = pieces(mode, vertices.len(), self.may_split(mode));
+        // A filled triangle with one vertex twice covers nothing, so such triangles can join strips.
+        if mode == GL_TRIANGLES && self.may_split(mode) {
+            pieces
+                .retain(|piece| (0..3).all(|k| vertices[piece[k]] != vertices[piece[(k + 1) % 3]]));
+        }
         self.events.extend(pieces.iter().enumerate().map(|(number, piece)| {
             Event::Element(Element {
                 mode,
