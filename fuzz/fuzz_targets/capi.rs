@@ -5,3 +5,5 @@
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     dlvm_fuzz::capi::run(bytes);
 });
+
+dlvm_fuzz::often_start_afresh!();

@@ -7,3 +7,5 @@ use dlvm_oracle::{Audience, assert_holds, generate};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_holds(&generate(bytes, Audience::Model), dlvm_fuzz::passes::check);
 });
+
+dlvm_fuzz::often_start_afresh!();

@@ -1,6 +1,6 @@
 //! Running steps, on dlvm or on the reference replayer.
 
-use dlvm::{Array, Backend, Command, Context, Elements, Slots};
+use dlvm::{Array, Backend, Command, Context, Elements, Shortcut, Slots};
 
 use crate::Step;
 
@@ -48,7 +48,12 @@ impl<B: Observer> Engine for Context<B> {
     }
 
     fn issue(&mut self, command: Command<'static>) {
-        Context::issue(self, command);
+        // The way in that the drop-in uses, which falls back on the usual one.
+        match self.shortcut(&command) {
+            Shortcut::Done => {}
+            Shortcut::Forward => self.backend_mut().command(command),
+            Shortcut::None => Context::issue(self, command),
+        }
         if matches!(command, Command::CallList { .. }) {
             self.take_compile_job().into_iter().for_each(dlvm::CompileJob::run);
         }

@@ -65,3 +65,27 @@ fn an_array_draw_is_valid_once_a_callee_has_ended_the_primitive() {
     body.push(Step::DrawArrays(GL_POINTS, ARRAYS, Elements::Indices(&[0])));
     check(&[list(1, issued(&[End {}])), list(2, body), issued(&[CallList { list: 2 }])]);
 }
+
+#[test]
+fn a_group_that_sets_the_polygon_mode_is_not_culled() {
+    let outlines = PolygonMode { face: GL_FRONT_AND_BACK, mode: GL_LINE };
+    let away = Translatef { x: 3.0, y: 0.0, z: 0.0 };
+    check(&[
+        list(1, issued(&[outlines, PushMatrix {}, away, RECT, PopMatrix {}])),
+        issued(&[CallList { list: 1 }]),
+    ]);
+}
+
+#[test]
+fn a_block_leaves_an_unknown_color_material_alone() {
+    let material = Materialfv { face: GL_FRONT, pname: GL_AMBIENT, params: &[0.5; 4] };
+    let vertex = Attribute { attribute: dlvm::Attribute::POSITION, value: [0.0, 0.0, 0.0, 1.0] };
+    check_under(
+        Setup { answers_queries: false, ..Setup::default() },
+        &[
+            list(1, issued(&[Begin { mode: GL_POINTS }, material, vertex, End {}])),
+            vec![Step::Invalidate(dlvm::Slot::COLOR_MATERIAL.into())],
+            issued(&[CallList { list: 1 }]),
+        ],
+    );
+}

@@ -95,8 +95,25 @@ impl Generator<'_> {
             27..=30 => self.unusual_item(depth),
             31 | 32 if self.has(Trait::Culling) => self.out_and_back(),
             33 => self.material_run(),
+            34..=36 if self.has(Trait::Culling) => self.group(2),
             _ => self.primitive(),
         }
+    }
+
+    /// A push/pop pair of nothing but state, transforms and draws, which can be culled as a whole.
+    fn group(&mut self, depth: usize) {
+        self.issue(Command::PushMatrix {});
+        self.transform();
+        for _ in 0..self.below(3) {
+            match self.below(5) {
+                0 | 1 => self.state_change(),
+                2 => self.attribute(),
+                _ if depth > 0 => self.group(depth - 1),
+                _ => self.transform(),
+            }
+        }
+        self.primitive();
+        self.issue(Command::PopMatrix {});
     }
 
     /// The same geometry under a transform and without it.

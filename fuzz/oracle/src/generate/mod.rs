@@ -162,6 +162,7 @@ impl Generator<'_> {
         {
             self.traits |= u32::from(self.one_in(3)) << chosen as u32;
         }
+        self.traits |= u32::from(self.one_in(4)) << Culling as u32;
         self.traits |= u32::from(is_model) << Quads as u32;
         self.traits |=
             u32::from(audience == Audience::ModelWithOversizedPrimitives) << Oversized as u32;
