@@ -19,7 +19,6 @@ pub fn context<B: Backend>(backend: B, setup: &Setup, tier: Tier) -> Context<B> 
         compile_share: 1e9,
         code_budget: if has_budget { Config::default().code_budget } else { 0 },
         compilation: Compilation::Manual,
-        ..Config::default()
     };
     Context::in_group(backend, &ShareGroup::new(limits), config)
 }

@@ -6,8 +6,10 @@ use crate::canvas::*;
 
 const CALLER: u32 = 1;
 
+type Change<'a> = &'a (dyn Fn(&mut Gl) + Sync);
+
 /// `change` is given each change of the callee, to make on whichever context and thread it likes.
-fn follows_its_callee(gl: &mut Gl, change: impl Fn(&mut Gl, &(dyn Fn(&mut Gl) + Sync))) {
+fn follows_its_callee(gl: &mut Gl, change: impl Fn(&mut Gl, Change<'_>)) {
     // Dense and sparse names are looked up in different ways.
     for callee in [2, 4_000_000_000] {
         define(gl, CALLER, |gl| {
@@ -15,7 +17,7 @@ fn follows_its_callee(gl: &mut Gl, change: impl Fn(&mut Gl, &(dyn Fn(&mut Gl) + 
             gl.call_list(callee);
             triangle(gl, 3);
         });
-        let changes: [(&(dyn Fn(&mut Gl) + Sync), &[u32]); 6] = [
+        let changes: [(Change<'_>, &[u32]); 6] = [
             (&|_| {}, &[1, 3]),
             (&|gl| define_mark(gl, callee, 20), &[1, 20, 3]),
             (&|gl| define_mark(gl, callee, 21), &[1, 21, 3]),

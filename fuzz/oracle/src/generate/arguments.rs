@@ -135,6 +135,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn attrib_mask(&mut self) -> u32 {
+        if !self.has(Trait::MixedGroups) {
+            return self.theme.groups[0] | self.theme.groups[1];
+        }
         self.pick(self.theme.groups) | if self.one_in(2) { self.skewed(GROUPS) } else { 0 }
     }
 

@@ -11,6 +11,7 @@ use super::{Generator, Trait};
 use crate::Step;
 use crate::model::BAD_ENUM;
 
+pub(super) const OFF_SCREEN_LIST: u32 = 99;
 const ARRAY_LEN: u32 = 64;
 const NORMALS: [[f32; 4]; 3] = [[0.0, 0.0, 1.0, 1.0], [0.0, 1.0, 0.0, 1.0], [0.6, 0.0, 0.8, 1.0]];
 /// More vertices than 16-bit indices reach.
@@ -188,15 +189,14 @@ impl Generator<'_> {
 
     /// dlvm stops trying to cull unless it has lately been worth it.
     pub(super) fn earn_culling(&mut self) {
-        const LIST: u32 = 99;
-        self.steps.push(Step::NewList(LIST, GL_COMPILE));
+        self.steps.push(Step::NewList(OFF_SCREEN_LIST, GL_COMPILE));
         self.issue(Command::Begin { mode: GL_TRIANGLE_FAN });
         let vertex =
             Command::Attribute { attribute: Attribute::POSITION, value: [9.0, 0.0, 0.0, 1.0] };
         self.steps.extend([Step::Issue(vertex); 10]);
         self.issue(Command::End {});
         self.steps.push(Step::EndList);
-        self.steps.extend([Step::Issue(Command::CallList { list: LIST }); 16]);
+        self.steps.extend([Step::Issue(Command::CallList { list: OFF_SCREEN_LIST }); 16]);
     }
 
     pub(super) fn camera(&mut self) {

@@ -19,12 +19,45 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn themed_command(&mut self) {
+    /// Two commands that are likely to give one piece of state different values.
+    pub(super) fn rival_commands(&mut self) {
+        self.themed_command();
+        let Some(&Step::Issue(first)) = self.steps.last() else { return };
+        let rival = match first {
+            Command::Enable { cap } => Command::Disable { cap },
+            Command::Disable { cap } => Command::Enable { cap },
+            _ => {
+                let mut args = first.args();
+                args.pop();
+                let other = self.row(first.opcode());
+                args.extend(other.args().pop().filter(|_| other.extents() == first.extents()));
+                Command::from_args(first.opcode(), &args).unwrap_or(first)
+            }
+        };
+        self.issue(rival);
+    }
+
+    /// A command and its repeat, around something that may or may not have undone it.
+    fn sandwich(&mut self, depth: usize) {
+        let start = self.steps.len();
+        self.state_change();
+        let repeat = start..self.steps.len();
+        match self.below(4) {
+            0 => self.call(),
+            1 => self.transform(),
+            2 => self.state_change(),
+            _ => self.item(depth),
+        }
+        self.steps.extend_from_within(repeat);
+        self.primitive();
+    }
+
+    fn themed_command(&mut self) {
         let opcode = if self.one_in(3) { Opcode::Enable } else { self.pick(self.theme.commands) };
         self.command(opcode);
     }
 
-    fn state_change(&mut self) {
+    pub(super) fn state_change(&mut self) {
         match self.below(8) {
             0..=5 => {
                 let choice = self.below(self.palette.len());
@@ -72,7 +105,13 @@ impl Generator<'_> {
             21..=23 if depth > 0 => {
                 let mask = self.attrib_mask();
                 self.issue(Command::PushAttrib { mask });
-                self.items(inner, depth - 1);
+                if self.one_in(2) {
+                    self.items(inner, depth - 1);
+                } else {
+                    self.attribute();
+                    (0..inner).for_each(|_| self.state_change());
+                    self.primitive();
+                }
                 self.issue(Command::PopAttrib {});
             }
             24 | 25 if depth > 0 => {
@@ -95,6 +134,7 @@ impl Generator<'_> {
             27..=30 => self.unusual_item(depth),
             31 | 32 if self.has(Trait::Culling) => self.out_and_back(),
             33 => self.material_run(),
+            37 | 38 if depth > 0 => self.sandwich(depth - 1),
             34..=36 if self.has(Trait::Culling) => self.group(2),
             _ => self.primitive(),
         }

@@ -49,6 +49,8 @@ enum Trait {
     WholeTable,
     Host,
     Quads,
+    /// Mesa 22.3 fails to restore what changed inside an inner push of other groups.
+    MixedGroups,
     Oversized,
 }
 
@@ -163,14 +165,15 @@ impl Generator<'_> {
             self.traits |= u32::from(self.one_in(3)) << chosen as u32;
         }
         self.traits |= u32::from(self.one_in(4)) << Culling as u32;
-        self.traits |= u32::from(is_model) << Quads as u32;
+        self.traits |=
+            u32::from(is_model) << Quads as u32 | u32::from(is_model) << MixedGroups as u32;
         self.traits |=
             u32::from(audience == Audience::ModelWithOversizedPrimitives) << Oversized as u32;
         self.choose_setup();
         self.theme = self.pick(&THEMES);
         self.habits = std::array::from_fn(|_| self.below(ITEM_CHOICES));
         self.habitual_action = self.pick(&HostAction::ALL);
-        (0..8).for_each(|_| self.themed_command());
+        (0..4).for_each(|_| self.rival_commands());
         self.palette = std::mem::take(&mut self.steps);
         if self.has(Culling) {
             self.earn_culling();
@@ -189,7 +192,6 @@ impl Generator<'_> {
             modelview_depth: self.pick(&[32, 32, 3, 2]),
             projection_depth: self.pick(&[2, 4]),
             attrib_depth: self.pick(&[16, 16, 2, 1]),
-            ..Capabilities::default()
         };
         let work_per_call = self.pick(&[1 << 17, 1 << 17, 1 << 15, 1 << 11]);
         self.setup = Setup {
@@ -248,7 +250,11 @@ impl Generator<'_> {
         self.steps.push(Step::NewList(NAMES[index], mode));
         self.open = Some(index);
         let count = self.skewed(&[2, 1, 3, 4, 6, 10, 0]);
-        self.items(count, 3);
+        if self.one_in(6) {
+            self.state_change();
+        } else {
+            self.items(count, 3);
+        }
         self.open = None;
         self.steps.push(Step::EndList);
     }
@@ -260,12 +266,34 @@ impl Generator<'_> {
             match self.below(6) {
                 0..=2 => self.item(1),
                 3 => self.unlistable(),
+                4 if self.one_in(2) => self.disturbance(),
                 _ => {}
             }
             self.call();
         }
         let times = self.skewed(&[1, 2, 7, 20]);
         self.repeat(start, times);
+    }
+
+    /// Changes what the next call finds: state that dlvm has to ask for, or nowhere to draw.
+    fn disturbance(&mut self) {
+        if !self.has(Trait::Host) {
+            self.state_change();
+            return self.steps.push(Step::Invalidate(Slots::ALL));
+        }
+        if self.one_in(2) {
+            let action = self.pick(&[HostAction::Color, HostAction::Anything]);
+            let value = self.below(4) as u8;
+            return self.steps.push(Step::Behind(action, value));
+        }
+        let list = self.pick(&[geometry::OFF_SCREEN_LIST, NAMES[0]]);
+        self.steps.extend([
+            Step::ReadBack,
+            Step::Behind(HostAction::Framebuffer, 1),
+            Step::Issue(Command::CallList { list }),
+            Step::Behind(HostAction::Framebuffer, 0),
+            Step::ReadBack,
+        ]);
     }
 
     /// Repeats the steps from `start` on, with other colours if it so chooses.
