@@ -176,7 +176,6 @@ impl Backend for Callbacks {
             modelview_depth: or(table.modelview_depth, least.modelview_depth),
             projection_depth: or(table.projection_depth, least.projection_depth),
             attrib_depth: or(table.attrib_depth, least.attrib_depth),
-            ..least
         }
     }
 
