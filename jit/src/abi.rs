@@ -25,12 +25,13 @@ pub(crate) struct NameSlot {
     pub calls: Cell<u64>,
     pub cost: u32,
     pub op_count: u32,
-    /// Keeps `replay` and `ops` alive.
+    /// Keeps `ops` alive.
+    pub program: Option<Rc<Program>>,
     pub owner: Option<Box<Owner>>,
 }
 
 pub(crate) struct Owner {
-    pub program: Rc<Program>,
+    /// Keeps `replay` alive.
     pub _code: Arc<Code>,
     /// `calls` when the list was last checked for being idle.
     pub checked_calls: Cell<u64>,
@@ -44,6 +45,7 @@ impl Default for NameSlot {
             calls: Cell::new(0),
             cost: 0,
             op_count: 0,
+            program: None,
             owner: None,
         }
     }

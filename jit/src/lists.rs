@@ -33,13 +33,12 @@ impl NativeLists {
             return false;
         };
         let owner = Owner {
-            program: Rc::clone(program),
             _code: Arc::clone(code),
             checked_calls: Cell::new(u64::MAX),
         };
         let (replay, calls, owner) = (Some(code.replay), Cell::new(0), Some(Box::new(owner)));
         self.slots
-            .replace(name, NameSlot { replay, ops: ops.as_ptr(), calls, cost, op_count, owner });
+            .replace(name, NameSlot { replay, ops: ops.as_ptr(), calls, cost, op_count, program: Some(Rc::clone(program)), owner });
         true
     }
 

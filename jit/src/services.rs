@@ -12,8 +12,6 @@ use crate::abi::{Frame, NameSlot};
 /// What native code asks of the host, for the op that it names.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Service {
-    /// Run the list from this op to its end.
-    Finish,
     /// Go on after this call, which was interrupted.
     AfterCall,
     /// Run this op.
@@ -29,7 +27,7 @@ pub(crate) enum Service {
 type Shim = unsafe extern "C" fn(*mut Frame, *const NameSlot, *const Op, u32) -> Flow;
 
 /// The function of each [`Service`], in order.
-pub(crate) type Services = [Shim; 8];
+pub(crate) type Services = [Shim; 7];
 
 pub(crate) fn services<B: Backend, L: Lists<B>>() -> &'static Services {
     &[
@@ -40,7 +38,6 @@ pub(crate) fn services<B: Backend, L: Lists<B>>() -> &'static Services {
         serve::<B, L, 4>,
         serve::<B, L, 5>,
         serve::<B, L, 6>,
-        serve::<B, L, 7>,
     ]
 }
 
@@ -59,15 +56,10 @@ unsafe extern "C" fn serve<B: Backend, L: Lists<B>, const SERVICE: u8>(
     // SAFETY: as above.
     let (vm, lists) =
         unsafe { (&mut *frame.machine.cast::<Machine<B>>(), &*frame.lists.cast::<L>()) };
-    let Some(owner) = &slot.owner else { return Flow::Done };
-    let program = &*owner.program;
+    let Some(program) = slot.program.as_deref() else { return Flow::Done };
     let index = || (std::ptr::from_ref(op).addr() - slot.ops.addr()) / size_of::<Op>();
     let is = |service: Service| SERVICE == service as u8;
     let work = AssertUnwindSafe(|| match *op {
-        _ if is(Service::Finish) => {
-            dlvm_vm::interpret(vm, lists, program, index(), depth);
-            Flow::Done
-        }
         _ if is(Service::Step) => {
             dlvm_vm::step(vm, lists, program, op, &program.ops()[index() + 1..], depth)
         }

@@ -43,6 +43,10 @@ pub enum Compilation {
 pub struct Config {
     /// How lists are run.
     pub tier: Tier,
+    /// Lets transforms be baked into vertices, so that draws merge across them. Positions and
+    /// normals then round differently: see `docs/relaxed.md`. Lists are optimised from their first
+    /// call, even under [`Tier::Plain`], so that they look the same on every call.
+    pub relaxed: bool,
     /// A list is replayed plainly this often before it is optimised.
     pub plain_calls: u32,
     /// A list is considered for native code once it has run about this many bytecode ops.
@@ -59,6 +63,7 @@ impl Default for Config {
     fn default() -> Config {
         Config {
             tier: Tier::Auto,
+            relaxed: false,
             plain_calls: 2,
             hot_ops: 2048,
             compile_share: 0.02,

@@ -6,6 +6,7 @@ use dlvm_compiler::bytecode::Op;
 use dlvm_compiler::gl::GL_TEXTURE_2D;
 use dlvm_compiler::{Command, GlError, Record, Recording, Transform};
 
+use crate::machine::StoredMesh;
 use crate::{Backend, Machine, Program};
 
 /// Resolves names and chooses tiers, which the VM knows nothing of.
@@ -113,7 +114,7 @@ pub fn step<B: Backend>(
         Op::Set { slot, value } => vm.registers.set_state(slot, value),
         Op::Draw { style, format, start, end, mesh } => {
             if !vm.registers.try_extend(style, format, start, end) {
-                vm.draw_mesh(program, style, format, start..end, mesh);
+                vm.draw_mesh(program, &StoredMesh { style, format, positions: start..end, number: mesh });
             }
         }
         Op::Cull { sphere, .. } => {
@@ -151,6 +152,7 @@ fn uncommon_step<B: Backend>(
         Op::Guard { matrix_room, attrib_room, resume } => {
             (!vm.has_room(matrix_room, attrib_room)).then_some(resume)
         }
+        Op::GuardRelaxed { needs_unlit, resume } => (!vm.may_bake_transforms(needs_unlit)).then_some(resume),
         Op::Save { slot, resume } => match vm.learn(slot) {
             Some(value) => {
                 vm.registers.saved[slot.index()] = value;

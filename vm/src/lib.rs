@@ -12,6 +12,7 @@ mod matrix_stack;
 mod program;
 mod registers;
 mod store;
+mod templates;
 
 pub use backend::{Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Draw, Query};
 pub use frustum::{Frustum, Planes, Readiness};

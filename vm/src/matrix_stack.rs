@@ -4,13 +4,15 @@
 //! log lets that wait: whatever is popped or replaced before a draw needs it is never sent. It also
 //! lets dlvm work out its own estimate of the top only when culling asks for it.
 
-use dlvm_compiler::Transform;
+use dlvm_compiler::{Placement, Transform};
 
 use crate::Backend;
 use dlvm_compiler::Estimate;
 
 /// A level whose log grows past this is sent and folded into its estimate.
 const MAX_LOG: usize = 256;
+/// More meshes than this under one transform are drawn from the store instead of being baked.
+const MAX_PLACED_MESHES: u32 = 8;
 
 #[derive(Clone, Copy, Default)]
 struct Level {
@@ -31,6 +33,10 @@ pub(crate) struct MatrixStack {
     owed_pops: usize,
     /// For the lowest levels: the matrix as of a place in the log.
     estimates: Vec<(usize, Option<Estimate>)>,
+    /// For the relaxed mode: the product of `log[sent..end]`, as `(end, product)`, or an `end` of 0.
+    placement: (usize, Placement),
+    /// How many meshes in a row have been placed by that product.
+    placed_meshes: u32,
 }
 
 impl MatrixStack {
@@ -44,6 +50,8 @@ impl MatrixStack {
             sent: 0,
             owed_pops: 0,
             estimates: vec![(0, Some(Estimate::IDENTITY))],
+            placement: (0, Placement::IDENTITY),
+            placed_meshes: 0,
         }
     }
 
@@ -113,6 +121,7 @@ impl MatrixStack {
         let Some(below) = self.below.pop() else { return };
         let push = self.top.start - 1;
         self.log.truncate(push);
+        self.placement.0 = 0;
         self.matrices.truncate(self.top.first_matrix);
         self.estimates.truncate(self.below.len() + 1);
         self.top = below;
@@ -124,6 +133,7 @@ impl MatrixStack {
     #[inline]
     fn clear_top(&mut self) {
         self.log.truncate(self.top.start);
+        self.placement.0 = 0;
         self.matrices.truncate(self.top.first_matrix);
         self.sent = self.sent.min(self.top.start);
         if let Some((evaluated, _)) = self.estimates.get_mut(self.below.len()) {
@@ -138,14 +148,49 @@ impl MatrixStack {
 
     #[inline(always)]
     pub fn mark_sent(&mut self) {
-        (self.sent, self.owed_pops) = (self.log.len(), 0);
+        (self.sent, self.owed_pops, self.placement.0) = (self.log.len(), 0, 0);
     }
 
     /// Brings the backend's stack up to date.
     #[inline(always)]
     pub fn send(&mut self, backend: &mut impl Backend) {
+        self.send_until(self.log.len(), backend);
+    }
+
+    /// Where the relaxed mode's baked transforms start: at the first unsent push that no load follows.
+    fn end_of_base(&self) -> usize {
+        let unsent = &self.log[self.sent..];
+        let is_load = |transform: &Transform<u32>| matches!(transform, Transform::Identity | Transform::Load(_));
+        let after_loads = self.sent + unsent.iter().rposition(is_load).map_or(0, |at| at + 1);
+        self.log[after_loads..].iter().position(|t| *t == Transform::Push).map_or(self.log.len(), |at| after_loads + at)
+    }
+
+    /// Whether anything has to be sent before the transforms that can be baked.
+    #[inline(always)]
+    pub fn has_unsent_base(&self) -> bool {
+        self.owed_pops > 0 || (self.placement.0 == 0 && self.end_of_base() != self.sent)
+    }
+
+    pub fn send_base(&mut self, backend: &mut impl Backend) {
+        self.send_until(self.end_of_base(), backend);
+    }
+
+    /// The product of the unsent transforms, unless so many meshes share it that it is better sent.
+    #[inline(always)]
+    pub fn unsent_placement(&mut self) -> Option<Placement> {
+        let (from, mut placement) = if self.placement.0 == 0 { (self.sent, Placement::IDENTITY) } else { self.placement };
+        self.placed_meshes = if from == self.log.len() { self.placed_meshes + 1 } else { 0 };
+        for transform in &self.log[from..] {
+            placement = placement.then(transform.map(|index| &self.matrices[index as usize]))?;
+        }
+        self.placement = (self.log.len(), placement);
+        (self.sent < self.log.len() && self.placed_meshes < MAX_PLACED_MESHES).then_some(placement)
+    }
+
+    #[inline(always)]
+    fn send_until(&mut self, end: usize, backend: &mut impl Backend) {
         (0..self.owed_pops).for_each(|_| backend.command(Transform::Pop.into()));
-        for transform in &self.log[self.sent..] {
+        for transform in &self.log[self.sent..end] {
             // Naming the usual ones lets the backend's own dispatch fold away.
             match *transform {
                 Transform::Translate(offset) => {
@@ -157,7 +202,7 @@ impl MatrixStack {
                 _ => backend.command(transform.map(|index| &self.matrices[index as usize]).into()),
             }
         }
-        self.mark_sent();
+        (self.sent, self.owed_pops, self.placement.0) = (end, 0, 0);
     }
 
     /// The top matrix, if it is known.

@@ -1,13 +1,13 @@
 //! A list compiled for one machine.
 
-use std::cell::{Cell, OnceCell, Ref, RefCell};
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::sync::Arc;
 
 use dlvm_compiler::bytecode::{self, Bytecode, Op};
 use dlvm_compiler::ir::{Mesh, Operation, Part};
 use dlvm_compiler::passes::{Options, optimize};
-use dlvm_compiler::{Batch, Layout, Mode, Recording};
+use dlvm_compiler::{Mode, Recording};
 
 use crate::machine::Block;
 use crate::store::Allocation;
@@ -30,8 +30,6 @@ pub struct Program {
 
 /// What it takes to draw a mesh in another way than from its place in the store.
 pub(crate) struct MeshDetail {
-    /// The mesh with room for the attributes that it was last streamed with.
-    template: RefCell<Batch>,
     pub pieces: OnceCell<Option<Pieces>>,
     pub mesh: Mesh,
     pub parts: Box<[Part]>,
@@ -75,35 +73,10 @@ impl Program {
             .map(|index| &self.blocks[index])
     }
 
-    /// A mesh's template as it was last made, if it has one.
-    #[inline(always)]
-    pub(crate) fn template(&self, mesh: u32) -> Option<Ref<'_, Batch>> {
-        Some(self.details.get()?.get(mesh as usize)?.template.borrow())
-    }
-
-    /// A mesh's vertices in a layout that may have more attributes.
-    pub(crate) fn template_for(&self, mesh: u32, layout: Layout, mode: Mode) -> Ref<'_, Batch> {
-        let MeshDetail { template, parts, .. } = self.detail(mesh);
-        if template.borrow().layout() != layout {
-            let mut batch = Batch::new(layout);
-            for part in parts {
-                batch.append(
-                    &self.recording.primitive(part.at),
-                    part.elements.clone(),
-                    part.baked,
-                    mode,
-                );
-            }
-            template.replace(batch);
-        }
-        template.borrow()
-    }
-
     #[cold]
     fn find_details(&self) -> Box<[MeshDetail]> {
         let function = optimize(&self.recording, self.options, |_, _| {});
         let detail = |mesh: &Mesh| MeshDetail {
-            template: RefCell::new(Batch::new(Layout::POSITION)),
             pieces: OnceCell::new(),
             mesh: mesh.clone(),
             parts: function.parts_of(mesh).into(),
@@ -122,7 +95,7 @@ impl<B: Backend> Machine<B> {
         Options {
             quads: self.capabilities.quads,
             speculate,
-            keeps_strips: self.capabilities.prefers_strips,
+            keeps_strips: self.capabilities.prefers_strips, relaxed: self.is_relaxed,
         }
     }
 
@@ -203,7 +176,7 @@ impl<B: Backend> Machine<B> {
             (part.elements.len() == primitive.elements()).then_some(())?;
             let (mode, start) =
                 (self.capabilities.mode_as_given(primitive.mode), batch.indices().len() as u32);
-            batch.append(&primitive, part.elements.clone(), part.baked, mode);
+            batch.append_placed(&primitive, part, mode);
             pieces.push((mode, start..batch.indices().len() as u32));
         }
         batch.share_vertices();

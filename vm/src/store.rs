@@ -9,6 +9,7 @@ use dlvm_compiler::{Batch, Layout, Mode};
 use hashbrown::HashMap;
 use range_alloc::RangeAllocator;
 
+use crate::templates::{Template, Templates};
 use crate::{Backend, BufferDraw, BufferId, BufferWrite, Draw};
 
 const OFFSET_BITS: u32 = 18;
@@ -32,6 +33,7 @@ struct Page {
     vertices: RangeAllocator<u32>,
     indices: RangeAllocator<u32>,
     free_vertices: u32,
+    templates: Templates,
 }
 
 /// A batch's place in the store.
@@ -120,6 +122,18 @@ impl Store {
         self.pages[page].as_ref().expect("a page outlives its allocations")
     }
 
+    /// The copy for streaming of the mesh at a position, if it has one in this layout.
+    #[inline(always)]
+    pub fn template(&self, position: u32, layout: Layout) -> Option<Template<'_>> {
+        self.pages.get(page_of(position))?.as_ref()?.templates.get(position & OFFSET_MASK, layout)
+    }
+
+    pub fn insert_template(&mut self, position: u32, batch: &Batch) {
+        if let Some(page) = &mut self.pages[page_of(position)] {
+            page.templates.insert(position & OFFSET_MASK, batch);
+        }
+    }
+
     /// Stores a batch that is not empty, changing its indices. Fails only if no page is left.
     pub fn insert(&mut self, backend: &mut impl Backend, batch: &mut Batch) -> Option<Allocation> {
         let layout = batch.layout();
@@ -189,6 +203,7 @@ impl Store {
             vertices: RangeAllocator::new(0..vertices as u32),
             indices: RangeAllocator::new(0..indices as u32),
             free_vertices: vertices as u32,
+            templates: Templates::default(),
         };
         self.bytes += page.bytes();
         numbers.push(number);
@@ -203,6 +218,7 @@ impl Store {
         let Some(page) = &mut self.pages[number] else { return };
         page.vertices.free_range(allocation.vertices.start.into()..allocation.vertices.end.into());
         page.indices.free_range(offsets(allocation.positions.clone()));
+        page.templates.remove(allocation.positions.start & OFFSET_MASK);
         page.free_vertices += allocation.vertices.len() as u32;
         // One small page stays, for a program that keeps redefining its only list.
         let is_spare = || {

@@ -16,7 +16,7 @@ const LARGE_VERTICES: usize = 256;
 const MIN_STRIP_VERTICES: usize = 6;
 
 /// Stores a mesh's batch, which it may change, and returns where its indices are.
-pub type Placement<'a> = dyn FnMut(&mut Batch) -> Range<u32> + 'a;
+pub type Place<'a> = dyn FnMut(&mut Batch) -> Range<u32> + 'a;
 
 /// A list's ops.
 #[derive(Clone, Debug)]
@@ -54,9 +54,9 @@ fn assemble(function: &Function<'_>, mesh: &Mesh, mode: Mode, batch: &mut Batch)
     for part in function.parts_of(mesh) {
         let primitive = function.recording.primitive(part.at);
         if mode == Mode::TriangleStrip {
-            batch.append_sealed_strip(&primitive, part.baked);
+            batch.append_sealed_strip(&primitive, part);
         } else {
-            batch.append(&primitive, part.elements.clone(), part.baked, mode);
+            batch.append_placed(&primitive, part, mode);
         }
     }
     if mode == Mode::TriangleStrip {
@@ -70,7 +70,7 @@ pub fn emit(
     function: &Function<'_>,
     options: Options,
     batch: &mut Batch,
-    place: &mut Placement<'_>,
+    place: &mut Place<'_>,
 ) -> Bytecode {
     let recording = function.recording;
     let has_transforms =
@@ -95,7 +95,7 @@ pub fn emit(
             Operation::Draw(id) => {
                 let (mesh, data) = (spheres.len() as u32, &function.meshes[id]);
                 let is_isolated =
-                    options.keeps_strips && (has_transforms || data.vertices > LARGE_VERTICES);
+                    options.keeps_strips && ((has_transforms && !options.relaxed) || data.vertices > LARGE_VERTICES);
                 let Some(mode) = stored_mode(function, data, is_isolated) else {
                     spheres.push(None);
                     ops.push(Op::DrawPieces { mesh });
@@ -134,6 +134,7 @@ pub fn emit(
             Operation::Guard { matrix_room, attrib_room } => {
                 Op::Guard { matrix_room, attrib_room, resume: at }
             }
+            Operation::GuardRelaxed { needs_unlit } => Op::GuardRelaxed { needs_unlit, resume: at },
             Operation::Read(value) => match function.values[value] {
                 Definition::Read(slot) => Op::Save { slot, resume: at },
                 Definition::Const(_) => continue,

@@ -14,7 +14,7 @@ mod print;
 mod regions;
 mod repeats;
 
-pub use emit::{Bytecode, Placement, emit};
+pub use emit::{Bytecode, Place, emit};
 pub use print::Disassembly;
 
 use crate::{Bits, Mode, Slot, Transform};
@@ -119,6 +119,8 @@ pub enum Op {
     Multiply {
         at: u32,
     },
+    /// Fails unless transforms may be baked into vertices.
+    GuardRelaxed { needs_unlit: bool, resume: u32 },
     /// Runs the region that is from `first` to `end` in [`Bytecode::regions`]. It pushes `room`
     /// deep and has this many `Cull`s, whose spheres are in the space of its start.
     Region {

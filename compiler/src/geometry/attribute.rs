@@ -186,6 +186,16 @@ impl Field {
         complete(&vertex[self.offset..][..self.size])
     }
 
+    /// Stores one value in every vertex.
+    #[inline(always)]
+    pub fn fill(self, vertices: &mut [f32], stride: usize, value: &[f32; 4]) {
+        let mut rest = vertices;
+        while let Some((vertex, later)) = rest.split_at_mut_checked(stride.max(1)) {
+            self.write(vertex, value);
+            rest = later;
+        }
+    }
+
     /// Stores the attribute in `vertex`.
     #[inline(always)]
     pub fn write(self, vertex: &mut [f32], value: &[f32; 4]) {

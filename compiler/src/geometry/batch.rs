@@ -3,10 +3,10 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use glam::Vec3;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::{Attribute, Field, Layout, Mode, Primitive, Sphere};
+use super::{Attribute, Layout, Mode, Primitive, Sphere};
+use crate::ir::Part;
 
 /// Constant attribute values that are written into vertices that lack them.
 ///
@@ -154,12 +154,21 @@ impl Batch {
         }
     }
 
+    /// Appends a part of a mesh, as [`Batch::append`] does.
+    pub fn append_placed(&mut self, primitive: &Primitive<'_>, part: &Part, mode: Mode) {
+        let start = self.vertices.len();
+        self.append(primitive, part.elements.clone(), part.baked, mode);
+        if let Some(placement) = &part.placement {
+            placement.apply(self.layout, self.stride, &mut self.vertices[start..]);
+        }
+    }
+
     /// Appends a whole triangle strip between triangles of no area, so that it starts at an even
     /// index and can be drawn in one strip with the others.
-    pub fn append_sealed_strip(&mut self, primitive: &Primitive<'_>, baked: Baked) {
+    pub fn append_sealed_strip(&mut self, primitive: &Primitive<'_>, part: &Part) {
         let (first, last) = (self.count as u16, (self.count + primitive.count - 1) as u16);
         self.indices.resize((self.indices.len() + 1).next_multiple_of(2), first);
-        self.append(primitive, 0..primitive.elements(), baked, Mode::TriangleStrip);
+        self.append_placed(primitive, part, Mode::TriangleStrip);
         self.indices.push(last);
     }
 
@@ -190,23 +199,18 @@ impl Batch {
         }
     }
 
-    /// Appends a batch of the same layout, with constants written into some of its fields.
+    /// Appends vertices of the same layout, and the first `index_count` indices of `index_chunks`.
+    /// Returns the new vertices and their stride.
     #[inline(always)]
-    pub fn extend<'a>(
-        &mut self,
-        other: &Batch,
-        constants: impl Iterator<Item = (Option<Field>, &'a [f32; 4])>,
-    ) {
-        debug_assert_eq!(self.layout, other.layout);
-        let (first, start) = (self.count as u16, self.vertices.len());
-        self.count += other.count;
-        self.indices.extend(other.indices.iter().map(|index| first + index));
-        self.vertices.extend_from_slice(&other.vertices);
-        for (field, value) in constants.filter_map(|(field, value)| Some((field?, value))) {
-            for vertex in 0..other.count {
-                field.write(&mut self.vertices[start + vertex * self.stride..], value);
-            }
+    pub fn extend(&mut self, vertices: &[f32], index_chunks: &[[u16; 8]], index_count: usize) -> (&mut [f32], usize) {
+        let (first, start, end) = (self.count as u16, self.vertices.len(), self.indices.len() + index_count);
+        self.count += (vertices.len() as u32 / self.stride as u32) as usize;
+        for chunk in index_chunks {
+            self.indices.extend_from_slice(&std::array::from_fn::<_, 8, _>(|i| chunk[i].wrapping_add(first)));
         }
+        self.indices.truncate(end);
+        self.vertices.extend_from_slice(vertices);
+        (&mut self.vertices[start..], self.stride)
     }
 
     /// Adds `first` to every index, for a batch that is stored after that many other vertices.
@@ -241,9 +245,6 @@ impl Batch {
 
     /// A sphere around the vertices, if they are finite and have w = 1.
     pub fn bounding_sphere(&self) -> Option<Sphere> {
-        (self.layout.wide & Attribute::POSITION.bit() == 0).then_some(())?;
-        Sphere::around(
-            self.vertices.chunks_exact(self.stride).map(|vertex| (Vec3::from_slice(vertex), 0.0)),
-        )
+        Sphere::of_vertices(self.layout, &self.vertices)
     }
 }

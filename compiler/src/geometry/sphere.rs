@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Mat3, Vec3, Vec4};
 
-use super::Estimate;
+use super::{Attribute, Estimate, Layout};
 
 /// A finite centre and radius.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,7 +10,7 @@ pub struct Sphere(pub [f32; 4]);
 
 impl Sphere {
     /// A sphere around balls with these centres and radii.
-    pub(crate) fn around(balls: impl Iterator<Item = (Vec3, f32)> + Clone) -> Option<Sphere> {
+    fn around(balls: impl Iterator<Item = (Vec3, f32)> + Clone) -> Option<Sphere> {
         let bounds = |(low, high): (Vec3, Vec3), (centre, radius): (Vec3, f32)| {
             (low.min(centre - radius), high.max(centre + radius))
         };
@@ -23,6 +23,12 @@ impl Sphere {
         }
         let sphere = middle.extend((farthest as f32).next_up());
         sphere.is_finite().then(|| Sphere(sphere.into()))
+    }
+
+    /// A sphere around vertices, if they are finite and have w = 1.
+    pub fn of_vertices(layout: Layout, vertices: &[f32]) -> Option<Sphere> {
+        (layout.wide & Attribute::POSITION.bit() == 0).then_some(())?;
+        Sphere::around(vertices.chunks_exact(layout.stride()).map(|vertex| (Vec3::from_slice(vertex), 0.0)))
     }
 
     /// A sphere around others, if there are any.

@@ -17,7 +17,7 @@ pub use lower::lower;
 pub use print::{Listing, write_slot_value};
 pub use verify::{VerifyError, verify};
 
-use crate::{Baked, Bits, Effects, Layout, Meaning, Mode, Recording, Slot, Slots, Transform};
+use crate::{Baked, Bits, Effects, Layout, Meaning, Mode, Placement, Recording, Slot, Slots, Transform};
 
 /// An SSA value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -59,6 +59,11 @@ pub enum Operation {
         matrix_room: u8,
         /// Pushes that must fit on the attribute stack.
         attrib_room: u8,
+    },
+    /// Fails like a guard unless baking modelview transforms changes no more than rounding.
+    GuardRelaxed {
+        /// Lighting must also be off, since some normals are left unturned.
+        needs_unlit: bool,
     },
     /// Defines a value as the one in force. It follows a guard, and fails like one if the value
     /// cannot be learned.
@@ -104,6 +109,8 @@ pub struct Part {
     pub elements: Range<usize>,
     /// Constants for attributes that the mesh has and the primitive lacks.
     pub baked: Baked,
+    /// In the relaxed mode, a transform that is baked into its vertices.
+    pub placement: Option<Box<Placement>>,
 }
 
 /// The IR of one list.
@@ -191,7 +198,7 @@ impl<'a> Function<'a> {
                     _ => Effects { reads, writes },
                 }
             }
-            Operation::Guard { .. } | Operation::Return => Effects::READS_ALL,
+            Operation::Guard { .. } | Operation::GuardRelaxed { .. } | Operation::Return => Effects::READS_ALL,
             Operation::Call(_) | Operation::CallLists | Operation::Replay(_) => Effects::ALL,
         }
     }

@@ -109,6 +109,7 @@ impl Printer<'_, '_> {
                 Definition::Read(slot) => write!(self.f, "read {slot}")?,
                 Definition::Const(_) => self.f.write_str("read ?")?,
             },
+            Operation::GuardRelaxed { needs_unlit } => write!(self.f, "guard relaxed{}", if needs_unlit { ", unlit" } else { "" })?,
             Operation::Return => self.f.write_str("return")?,
         }
         for (i, (slot, value)) in bindings.iter().enumerate() {
@@ -150,6 +151,9 @@ impl Printer<'_, '_> {
         if let Some(part) = part {
             if part.elements.len() != primitive.elements() {
                 write!(self.f, " elements {} to {}", part.elements.start, part.elements.end)?;
+            }
+            if let Some(placement) = &part.placement {
+                write!(self.f, " placed at {placement}")?;
             }
             for (attribute, value) in part.baked.values() {
                 write!(self.f, " baked {} ", attribute.name())?;

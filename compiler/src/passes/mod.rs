@@ -13,6 +13,7 @@
 
 mod bake;
 mod dead;
+mod flatten;
 mod fold;
 mod merge;
 mod stacks;
@@ -50,11 +51,11 @@ impl Pass {
         }
     }
 
-    /// Runs the pass.
+    /// Runs the pass, keeping results exact.
     pub fn run(self, function: &mut Function<'_>) {
         match self {
             Pass::Fold => fold::run(function),
-            Pass::Stacks => stacks::run(function),
+            Pass::Stacks => stacks::run(function, false),
             Pass::Dead => dead::run(function),
             Pass::Merge => merge::run(function),
             Pass::Bake => bake::run(function),
@@ -71,11 +72,13 @@ pub struct Options {
     pub speculate: bool,
     /// Whether meshes that are unlikely to join others keep their strips, fans and quads.
     pub keeps_strips: bool,
+    /// Whether transforms may be baked into vertices, which changes how positions round.
+    pub relaxed: bool,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { quads: Quads::default(), speculate: true, keeps_strips: false }
+        Options { quads: Quads::default(), speculate: true, keeps_strips: false, relaxed: false }
     }
 }
 
@@ -94,7 +97,7 @@ pub fn optimize<'a>(
         _ => &[Fold, Stacks, Dead, Fold, Merge, Bake, Fold, Merge],
     };
     for &pass in passes.iter().filter(|&&pass| options.speculate || pass != Stacks) {
-        pass.run(&mut function);
+        if pass == Stacks { stacks::run(&mut function, options.relaxed) } else { pass.run(&mut function) }
         debug_assert_eq!(ir::verify(&function), Ok(()), "after {}", pass.name());
         observe(Some(pass), &function);
     }

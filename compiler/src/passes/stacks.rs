@@ -4,10 +4,13 @@
 //! `glPushAttrib` only remembers values and `glPopAttrib` binds them again, and a matrix push/pop
 //! pair does nothing unless something is drawn under a changed matrix. One guard at the start of
 //! the stretch checks that the pushes would have succeeded.
+//!
+//! In the relaxed mode a pair also goes when its transforms can be baked into what it draws.
 
+use super::flatten;
 use crate::gl::{GL_CURRENT_BIT, GL_LIGHTING_BIT};
 use crate::ir::{Binding, Builder, Definition, Function, Operation};
-use crate::{Command, Recording, Slot, Slots, Transform};
+use crate::{Baked, Command, Placement, Recording, Slot, Slots, Transform};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -37,6 +40,10 @@ struct Step {
     is_removed: bool,
     /// For a removed `glPushAttrib`, the slots that its pop has to restore.
     restores: Slots,
+    /// A draw that is turned, and so needs the current normal in its vertices.
+    bakes_normal: bool,
+    /// For the first step of a stretch with baked transforms, whether lighting must be off.
+    relaxed_guard: Option<bool>,
 }
 
 impl Step {
@@ -45,16 +52,21 @@ impl Step {
     }
 }
 
-pub(super) fn run(function: &mut Function<'_>) {
+pub(super) fn run(function: &mut Function<'_>, relaxed: bool) {
     let recording = function.recording;
     let step = |op, origin| Step {
         role: role(recording, op, origin),
         is_removed: false,
         restores: Slots::NONE,
+        bakes_normal: false,
+        relaxed_guard: None,
     };
     let mut steps: Vec<_> = function.insts.iter().map(|inst| step(inst.op, inst.origin)).collect();
     mark_attrib_pairs(function, &mut steps);
     steps.split_mut(Step::ends_stretch).for_each(mark_matrix_pairs);
+    if relaxed {
+        bake_transforms(function, &mut steps);
+    }
     if !steps.iter().any(|step| step.is_removed) {
         return;
     }
@@ -68,6 +80,13 @@ pub(super) fn run(function: &mut Function<'_>) {
         }
         let step = steps[index];
         index += 1;
+        if let (true, Operation::Draw(mesh)) = (step.bakes_normal, op) {
+            let normal = builder.constant_in(Slot::NORMAL).map(bytemuck::cast);
+            let mesh = &mut builder.function.meshes[mesh];
+            let baked = Baked::for_layout(mesh.layout, normal, None);
+            mesh.layout = baked.widen(mesh.layout);
+            builder.function.parts[mesh.parts.start as usize].baked = baked;
+        }
         match step.role {
             _ if !step.is_removed => builder.emit(op, origin),
             Role::PushAttrib(mask) => {
@@ -84,6 +103,24 @@ pub(super) fn run(function: &mut Function<'_>) {
             _ => {}
         }
     });
+}
+
+fn bake_transforms(function: &mut Function<'_>, steps: &mut [Step]) {
+    let mut start = 0;
+    for stretch in steps.split_mut(Step::ends_stretch) {
+        let plan = flatten::plan(function, start..start + stretch.len());
+        for index in plan.groups.iter().cloned().flatten() {
+            stretch[index].is_removed |= matches!(stretch[index].role, Role::Transform(_));
+        }
+        for (index, placement) in plan.placements.into_iter().filter(|(_, placement)| *placement != Placement::IDENTITY) {
+            if let Operation::Draw(mesh) = function.insts[start + index].op {
+                function.parts[function.meshes[mesh].parts.start as usize].placement = Some(Box::new(placement));
+                stretch[index].bakes_normal = placement.turns_normals();
+                stretch[0].relaxed_guard = Some(plan.needs_unlit);
+            }
+        }
+        start += stretch.len() + 1;
+    }
 }
 
 fn restore(builder: &mut Builder<'_, '_>, mask: u32, values: &[Binding]) {
@@ -115,6 +152,9 @@ fn emit_guard(builder: &mut Builder<'_, '_>, stretch: &[Step], origin: u32) {
     let attrib_room = room(|role| matches!(role, Role::PushAttrib(_)), Role::PopAttrib);
     if matrix_room == 0 && attrib_room == 0 {
         return;
+    }
+    if let Some(needs_unlit) = stretch[0].relaxed_guard {
+        builder.emit(Operation::GuardRelaxed { needs_unlit }, origin);
     }
     builder.emit(Operation::Guard { matrix_room, attrib_room }, origin);
     for slot in stretch.iter().fold(Slots::NONE, |all, step| all | step.restores) {

@@ -41,9 +41,6 @@ struct Generator<'a> {
     cursor: Variable,
     offset: i32,
     exit: Block,
-    /// The host finishes the list after a slow op. No value then lives across a call, so a small
-    /// list saves no registers.
-    bails_out: bool,
 }
 
 /// Fills `function` with the replay function for a shape.
@@ -70,21 +67,11 @@ pub(crate) fn generate(
         cursor,
         offset: 0,
         exit,
-        bails_out: false,
     };
     let ops = generator.load(I64, slot, offset_of!(NameSlot, ops));
     generator.b.def_var(cursor, ops);
     match shape {
         Shape::Regular(forms) => {
-            let draws = forms.iter().filter(|form| **form == Form::Draw).count();
-            let is_inline = |form: &Form| {
-                use Form::*;
-                matches!(
-                    form,
-                    SetAttribute(_) | Set(_) | Draw | Cull | Guard | Save(_) | Restore(_)
-                )
-            };
-            generator.bails_out = draws <= 1 && forms.iter().all(is_inline);
             generator.sequence(forms);
             generator.b.ins().jump(exit, &[]);
         }
@@ -275,13 +262,12 @@ impl Generator<'_> {
 
     /// Ends the block by giving the current op to the host, and going where that says.
     fn hand_over(&mut self, service: Service, next: Block, skip: Block) {
-        let service = if self.bails_out { Service::Finish } else { service };
         let args = [self.frame, self.slot, self.op_address(), self.depth];
         let services = self.load(I64, self.frame, offset_of!(Frame, services));
         let function = self.load(I64, services, service as usize * size_of::<usize>());
         let call = self.b.ins().call_indirect(self.service_signature, function, &args);
         let flow = self.b.inst_results(call)[0];
-        if matches!(service, Service::Finish | Service::AfterCall) {
+        if service == Service::AfterCall {
             self.b.ins().return_(&[]);
             return;
         }

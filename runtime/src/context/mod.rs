@@ -42,9 +42,13 @@ impl<B: Backend> Context<B> {
     }
 
     /// A context that shares the lists of `group`.
-    pub fn in_group(backend: B, group: &ShareGroup, config: Config) -> Context<B> {
+    pub fn in_group(backend: B, group: &ShareGroup, mut config: Config) -> Context<B> {
+        if config.relaxed {
+            config.plain_calls = 0;
+            config.tier = if config.tier == Tier::Plain { Tier::Vm } else { config.tier };
+        }
         Context {
-            machine: Machine::new(backend, config.tier == Tier::Plain),
+            machine: Machine::new(backend, config.tier == Tier::Plain, config.relaxed),
             table: Table::new(config, group.join()),
             open: None,
             recorder: Recorder::new(group.limits().list_bytes),

@@ -1,6 +1,6 @@
 //! What the machine does with each command.
 
-use dlvm_compiler::gl::{GL_PATCHES, GL_TEXTURE_BINDING_2D};
+use dlvm_compiler::gl::{GL_PATCHES, GL_TEXTURE0, GL_TEXTURE_BINDING_2D};
 use dlvm_compiler::{Attribute, Bits, Command, Effects, Meaning, Slot, Slots};
 
 use super::Machine;
@@ -98,6 +98,7 @@ impl<B: Backend> Machine<B> {
             return true;
         }
         self.expired.assign(slot, false);
+        self.has_used_other_units |= slot == Slot::ACTIVE_TEXTURE && value[0] != GL_TEXTURE0;
         if self.is_deferring && matches!(slot, Slot::MATRIX_MODE | Slot::LIST_BASE) {
             // Draws do not depend on these.
             self.send_state(effects.observed());

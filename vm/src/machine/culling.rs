@@ -3,6 +3,7 @@
 use dlvm_compiler::{Slot, Slots};
 
 use super::Machine;
+use super::stream::STREAMED_INDICES;
 use crate::Backend;
 use crate::frustum::{Frustum, Readiness};
 
@@ -53,7 +54,14 @@ impl CullingCredit {
 impl<B: Backend> Machine<B> {
     /// Whether to drop the draw of a mesh in this sphere, whose index count `indices` gives.
     #[inline(always)]
-    pub(crate) fn culls(&mut self, sphere: [f32; 4], indices: impl FnOnce() -> u32) -> bool {
+    pub(crate) fn culls(&mut self, sphere: [f32; 4], indices: impl Fn() -> u32) -> bool {
+        if self.is_relaxed && self.registers.dirty.contains(Slot::MODELVIEW) {
+            // Whether this mesh and later ones are baked must not depend on culling.
+            if indices() <= STREAMED_INDICES {
+                return false;
+            }
+            self.send_state(Slot::MODELVIEW.into());
+        }
         let is_new = self.prepare_frustum(1);
         let is_culled = self.is_outside(sphere);
         if is_new && is_culled {

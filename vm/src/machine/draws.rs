@@ -3,171 +3,74 @@
 use std::ops::Range;
 
 use dlvm_compiler::bytecode::Style;
-use dlvm_compiler::{
-    Attribute, Baked, Batch, Command, GlError, Layout, Mode, Primitive, Quads, Slot, Slots,
-    float_bits,
-};
+use dlvm_compiler::{Baked, Batch, Command, GlError, Layout, Primitive, Quads, Slot, Slots, float_bits};
 
 use super::Machine;
-use super::pending::{Overlay, Source};
+use super::pending::Source;
+use super::stream::{BAKEABLE, STREAMED_INDICES};
 use crate::Backend;
 use crate::program::{MeshDetail, Pieces, Program};
 use crate::store::page_of;
 
-/// Copying a mesh with up to this many indices costs less than a draw of its own.
-const STREAMED_INDICES: u32 = 96;
-const BAKEABLE: Slots = Slots::of(&[Slot::NORMAL, Slot::COLOR]);
+/// The fields of an `Op::Draw`.
+pub(crate) struct StoredMesh {
+    pub style: Style,
+    pub format: u32,
+    pub positions: Range<u32>,
+    pub number: u32,
+}
+
+impl StoredMesh {
+    #[inline(always)]
+    fn used_slots(&self) -> Slots {
+        Slots::ALL - Slots::from_bits(self.format.into())
+    }
+}
 
 /// The slots that a draw with this layout uses.
 #[inline(always)]
-fn used_by(layout: Layout) -> Slots {
+pub(super) fn used_by(layout: Layout) -> Slots {
     Slots::ALL - layout.slots().with(Slot::POPPED_COLOR)
 }
 
 impl<B: Backend> Machine<B> {
     /// Draws a mesh that does not simply extend the pending draw.
+    #[inline(always)]
+    pub(crate) fn draw_mesh(&mut self, program: &Program, mesh: &StoredMesh) {
+        let dirty = self.registers.dirty & mesh.used_slots();
+        let is_streamed = mesh.positions.len() <= STREAMED_INDICES as usize
+            && if dirty.contains(Slot::MODELVIEW) {
+                self.is_relaxed && self.try_placing(program, mesh, mesh.used_slots())
+            } else {
+                dirty.intersects(BAKEABLE) && self.pending.source != Source::Nothing && self.try_streaming(program, mesh, dirty)
+            };
+        if !is_streamed {
+            self.draw_stored(program, mesh);
+        }
+    }
+
     #[inline(never)]
-    pub(crate) fn draw_mesh(
-        &mut self,
-        program: &Program,
-        style: Style,
-        format: u32,
-        positions: Range<u32>,
-        mesh: u32,
-    ) {
-        let used = Slots::ALL - Slots::from_bits(format.into());
-        let (dirty, page) = (self.registers.dirty & used, page_of(positions.start));
-        let is_small = positions.end - positions.start <= STREAMED_INDICES;
-        if is_small
-            && !dirty.contains(Slot::MODELVIEW)
-            && self.pending.source != Source::Nothing
-            && dirty.intersects(BAKEABLE)
-            && self.try_streaming(program, style, dirty, page, mesh)
-        {
-            return;
-        }
-        self.send_state(used);
+    fn draw_stored(&mut self, program: &Program, mesh: &StoredMesh) {
+        let (style, page) = (mesh.style, page_of(mesh.positions.start));
+        self.send_state(mesh.used_slots());
         if self.hazards().forbid_merging(style.mode) {
-            return self.draw_pieces(program, mesh);
+            return self.draw_pieces(program, mesh.number);
         }
-        if !self.can_add_range(positions.start, style) {
+        if !self.can_add_range(mesh.positions.start, style) {
             self.start_pending(Source::Page(page), style, self.store.layout(page));
         }
-        self.add_range(positions, style);
+        self.add_range(mesh.positions.clone(), style.joins());
     }
 
     /// Draws a mesh without waiting for others to join it. There is no pending draw.
     #[inline(always)]
-    pub(super) fn draw_mesh_now(
-        &mut self,
-        program: &Program,
-        style: Style,
-        format: u32,
-        positions: Range<u32>,
-        mesh: u32,
-    ) {
-        self.send_state(Slots::ALL - Slots::from_bits(format.into()));
-        if self.hazards().forbid_merging(style.mode) {
-            self.draw_pieces(program, mesh);
+    pub(super) fn draw_mesh_now(&mut self, program: &Program, mesh: &StoredMesh) {
+        self.send_state(mesh.used_slots());
+        if self.hazards().forbid_merging(mesh.style.mode) {
+            self.draw_pieces(program, mesh.number);
             self.send_pending();
         } else {
-            self.send_range(positions, style, format);
-        }
-    }
-
-    /// Copies a mesh into the stream, if only its colour or normal keeps it from joining a draw.
-    #[inline(never)]
-    fn try_streaming(
-        &mut self,
-        program: &Program,
-        style: Style,
-        dirty: Slots,
-        page: usize,
-        mesh: u32,
-    ) -> bool {
-        if let Some(overlay) = &self.pending.overlay
-            && (self.pending.source, overlay.page, overlay.style) == (Source::Stream, page, style)
-            && (dirty - overlay.slots).is_empty()
-            && let Some(template) = program.template(mesh)
-            && template.layout() == self.pending.stream.layout()
-            && self.pending.stream.has_room(template.count())
-        {
-            let values = [Slot::NORMAL, Slot::COLOR]
-                .map(|slot| bytemuck::cast_ref(&self.registers.wanted[slot.index()]));
-            self.pending.stream.extend(&template, overlay.fields.into_iter().zip(values));
-            return true;
-        }
-        self.start_streaming(program, style, dirty, page, mesh)
-    }
-
-    #[inline(never)]
-    fn start_streaming(
-        &mut self,
-        program: &Program,
-        style: Style,
-        dirty: Slots,
-        page: usize,
-        mesh: u32,
-    ) -> bool {
-        if !style.mode.is_independent() || !self.registers.changed(dirty - BAKEABLE).is_empty() {
-            return false;
-        }
-        let (own, mode) = (self.store.layout(page), style.mode);
-        let is_streaming =
-            self.pending.source == Source::Stream && self.registers.pending_style.mode == mode;
-        if !is_streaming
-            && (self.pending.source != Source::Page(page)
-                || self.registers.changed(dirty).is_empty())
-        {
-            return false;
-        }
-        let Some(baked) = self.bake(own) else { return false };
-        if baked == Baked::default() || self.hazards().forbid_merging(mode) {
-            return false;
-        }
-        // Room for any alpha lets later colours in without another look.
-        let layout = Baked { color: baked.color.map(|_| [0.0; 4]), ..baked }.widen(own);
-        let template = program.template_for(mesh, layout, mode);
-        self.open_stream(
-            mode,
-            layout,
-            style.has_flat_color || baked.color.is_some(),
-            template.count(),
-        );
-        let slots = layout.slots() - own.slots();
-        let fields = [Attribute::NORMAL, Attribute::COLOR]
-            .map(|a| layout.field(a).filter(|_| slots.contains(a.slot())));
-        let values = [baked.normal, baked.color].map(Option::unwrap_or_default);
-        self.pending.stream.extend(&template, fields.into_iter().zip(&values));
-        self.pending.overlay = Some(Overlay { page, style, slots, fields });
-        true
-    }
-
-    /// The current values to write into streamed vertices of `layout`: those that have not been
-    /// sent, and those that the stream already has. `None` if one of the former cannot be baked.
-    #[inline(always)]
-    fn bake(&self, layout: Layout) -> Option<Baked> {
-        let mut wanted = self.registers.dirty;
-        if self.pending.source == Source::Stream {
-            wanted |= self.pending.stream.layout().slots();
-        }
-        let value =
-            |slot| self.registers.value(slot).filter(|_| wanted.contains(slot)).map(bytemuck::cast);
-        let baked = Baked::for_layout(layout, value(Slot::NORMAL), value(Slot::COLOR));
-        (self.registers.dirty & BAKEABLE & used_by(baked.widen(layout))).is_empty().then_some(baked)
-    }
-
-    /// Makes the pending draw a stream of this kind with room for `vertices`.
-    #[inline(always)]
-    fn open_stream(&mut self, mode: Mode, layout: Layout, has_flat_color: bool, vertices: usize) {
-        let needs_flat = self.needs_flat(has_flat_color);
-        let pending = &self.pending;
-        let is_open = pending.source == Source::Stream
-            && (self.registers.pending_style.mode, pending.needs_flat) == (mode, needs_flat);
-        if !(is_open && pending.stream.layout() == layout && pending.stream.has_room(vertices)) {
-            self.start_pending(Source::Stream, Style { mode, has_flat_color }, layout);
-            self.pending.stream.reset(layout);
-            self.pending.overlay = None;
+            self.send_range(mesh.positions.clone(), mesh.style, mesh.format);
         }
     }
 
@@ -191,8 +94,10 @@ impl<B: Backend> Machine<B> {
             if !self.can_add_range(base, style) {
                 self.start_pending(Source::Page(page_of(base)), style, mesh.layout);
             }
-            self.add_closed_range(base + indices.start..base + indices.end);
+            self.add_range(base + indices.start..base + indices.end, mode.is_independent());
         }
+        // What follows in the store may be a mesh that this state forbids.
+        self.close_range();
     }
 
     /// Runs a recorded primitive.

@@ -12,14 +12,17 @@ mod hazards;
 mod immediate;
 mod pending;
 mod regions;
+mod relaxed;
 mod stacks;
 mod state;
+mod stream;
 
 use dlvm_compiler::{Batch, Bits, GlError, Layout, Quads, RecentSettings, Slot, Slots};
 use hashbrown::HashSet;
 
 pub(crate) use self::blocks::Block;
 pub use self::commands::Shortcut;
+pub(crate) use self::draws::StoredMesh;
 pub use self::culling::CULLING_INPUTS;
 use self::culling::CullingCredit;
 use self::hazards::Hazards;
@@ -52,6 +55,10 @@ pub struct Machine<B> {
     is_deferring: bool,
     /// Never defers or merges.
     is_eager: bool,
+    /// May bake transforms into vertices.
+    pub(crate) is_relaxed: bool,
+    /// Another texture unit has been active, and may be generating coordinates unseen.
+    has_used_other_units: bool,
     /// The index in `matrices` of the current stack, if it is one of them and its depth is known.
     current_stack: Option<usize>,
     /// The modelview and projection stacks, and the texture stack of unit 0.
@@ -84,7 +91,7 @@ pub struct Machine<B> {
 
 impl<B: Backend> Machine<B> {
     /// A machine in GL's initial state. An eager one sends each command and draw as it comes.
-    pub fn new(backend: B, is_eager: bool) -> Machine<B> {
+    pub fn new(backend: B, is_eager: bool, is_relaxed: bool) -> Machine<B> {
         let mut capabilities = backend.capabilities();
         if !capabilities.has_quads {
             (capabilities.quads, capabilities.prefers_strips) = (Quads::Split, false);
@@ -93,6 +100,8 @@ impl<B: Backend> Machine<B> {
             registers: Registers::new(),
             is_deferring: false,
             is_eager,
+            is_relaxed,
+            has_used_other_units: false,
             current_stack: Some(0),
             matrices: [
                 capabilities.modelview_depth,

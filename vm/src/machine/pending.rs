@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use dlvm_compiler::bytecode::Style;
 use dlvm_compiler::gl::{GL_FLAT, GL_SMOOTH, GL_TRIANGLES};
-use dlvm_compiler::{Batch, Command, Field, Layout, Slot, Slots};
+use dlvm_compiler::{Batch, Command, Layout, Slot, Slots};
 
 use super::Machine;
 use crate::Backend;
 use crate::Draw;
+use super::stream::Overlay;
 use crate::registers::NO_PENDING;
 use crate::store::{offsets, page_of};
 
@@ -22,15 +23,6 @@ pub(super) enum Source {
     Stream,
 }
 
-/// How the meshes of one page go into the open stream: with these current values written in.
-pub(super) struct Overlay {
-    pub page: usize,
-    pub style: Style,
-    pub slots: Slots,
-    /// Where the normal and the colour go.
-    pub fields: [Option<Field>; 2],
-}
-
 pub(super) struct Pending {
     pub source: Source,
     /// The draw needs flat shading although the program's shade model is smooth.
@@ -38,10 +30,13 @@ pub(super) struct Pending {
     pub is_flat_in_backend: bool,
     /// Finished ranges, as offsets in the page.
     ranges: Vec<Range<u32>>,
-    /// While `Registers::pending_end` is set, one more range goes from this position to that one.
-    open_start: u32,
+    /// The positions of one more range, which may be empty. While `Registers::pending_end` is set,
+    /// that is where it ends.
+    last: Range<u32>,
     pub stream: Batch,
     pub overlay: Option<Overlay>,
+    /// The relaxed mode's guards have been checked since the draw was started.
+    pub places: bool,
     /// The count of culled draws when the backend last checked that it can draw.
     validated_culls: u64,
 }
@@ -53,9 +48,10 @@ impl Default for Pending {
             needs_flat: false,
             is_flat_in_backend: false,
             ranges: Vec::new(),
-            open_start: 0,
+            last: 0..0,
             stream: Batch::new(Layout::POSITION),
             overlay: None,
+            places: false,
             validated_culls: 0,
         }
     }
@@ -63,9 +59,10 @@ impl Default for Pending {
 
 impl<B: Backend> Machine<B> {
     #[inline(always)]
-    fn take_open_range(&mut self) -> Option<Range<u32>> {
-        let end = std::mem::replace(&mut self.registers.pending_end, NO_PENDING);
-        (end != NO_PENDING).then(|| offsets(self.pending.open_start..end))
+    fn take_last_range(&mut self) -> Option<Range<u32>> {
+        let Range { start, end } = std::mem::replace(&mut self.pending.last, 0..0);
+        let end = Some(std::mem::replace(&mut self.registers.pending_end, NO_PENDING)).filter(|&end| end != NO_PENDING).unwrap_or(end);
+        (start != end).then(|| offsets(start..end))
     }
 
     /// Whether a draw from this place in the store can be one more range of the pending draw.
@@ -76,39 +73,24 @@ impl<B: Backend> Machine<B> {
             && self.pending.ranges.len() < MAX_RANGES
     }
 
-    /// Adds a range of the pending page that later draws may extend.
+    /// Adds a range of the pending page. If it `joins`, so does whatever follows it in the store.
     #[inline(always)]
-    fn add_open_range(&mut self, positions: Range<u32>) {
-        if self.registers.pending_end != positions.start {
-            if let Some(finished) = self.take_open_range() {
+    pub(super) fn add_range(&mut self, positions: Range<u32>, joins: bool) {
+        if !joins || self.registers.pending_end != positions.start {
+            if let Some(finished) = self.take_last_range() {
                 self.pending.ranges.push(finished);
             }
-            self.pending.open_start = positions.start;
+            self.pending.last = positions.clone();
         }
-        self.registers.pending_end = positions.end;
-    }
-
-    /// Adds a mesh of the pending page.
-    #[inline(always)]
-    pub(super) fn add_range(&mut self, positions: Range<u32>, style: Style) {
-        if style.joins() {
-            self.add_open_range(positions)
-        } else {
-            self.pending.ranges.push(offsets(positions))
+        if joins {
+            self.registers.pending_end = positions.end;
         }
     }
 
-    /// Adds a range of the pending page that holds primitives as they were given.
-    #[inline]
-    pub(super) fn add_closed_range(&mut self, positions: Range<u32>) {
-        let range = offsets(positions);
-        if let Some(finished) = self.take_open_range() {
-            self.pending.ranges.push(finished);
-        }
-        let is_independent = self.registers.pending_style.mode.is_independent();
-        match self.pending.ranges.last_mut() {
-            Some(last) if last.end == range.start && is_independent => last.end = range.end,
-            _ => self.pending.ranges.push(range),
+    /// Keeps the fast path from extending the last range.
+    pub(super) fn close_range(&mut self) {
+        if self.registers.pending_end != NO_PENDING {
+            self.pending.last.end = std::mem::replace(&mut self.registers.pending_end, NO_PENDING);
         }
     }
 
@@ -117,6 +99,7 @@ impl<B: Backend> Machine<B> {
     pub(super) fn start_pending(&mut self, source: Source, style: Style, layout: Layout) {
         self.send_pending();
         self.registers.clobber(layout.slots());
+        self.pending.places = false;
         self.pending.needs_flat = self.needs_flat(style.has_flat_color);
         (self.pending.source, self.registers.pending_style) = (source, style);
     }
@@ -149,7 +132,7 @@ impl<B: Backend> Machine<B> {
         self.pending.validated_culls = self.registers.culled;
         // Taking these first keeps the machine consistent if the backend panics.
         let source = std::mem::replace(&mut self.pending.source, Source::Nothing);
-        match (source, self.take_open_range()) {
+        match (source, self.take_last_range()) {
             (Source::Page(page), Some(only)) if self.pending.ranges.is_empty() => {
                 self.draws += self.store.draw(
                     &mut self.backend,

@@ -3,7 +3,7 @@
 use dlvm_compiler::bytecode::Op;
 use dlvm_compiler::{Slot, Transform};
 
-use super::Machine;
+use super::{Machine, StoredMesh};
 use crate::{Backend, Program};
 
 impl<B: Backend> Machine<B> {
@@ -19,6 +19,10 @@ impl<B: Backend> Machine<B> {
     ) -> bool {
         if !self.has_room(room, 0) || self.current_stack != Some(0) {
             return false;
+        }
+        if self.is_relaxed {
+            // What later meshes are baked relative to must not depend on culling.
+            self.send_state(Slot::MODELVIEW.into());
         }
         // This cannot wait, since the backend's matrix is about to change behind the log's back.
         if tests > 0 {
@@ -40,7 +44,7 @@ impl<B: Backend> Machine<B> {
                     self.backend.command(Transform::Push.into());
                 }
                 Op::Draw { style, format, start, end, mesh } => {
-                    self.draw_mesh_now(program, style, format, start..end, mesh)
+                    self.draw_mesh_now(program, &StoredMesh { style, format, positions: start..end, number: mesh })
                 }
                 Op::Cull { sets_state, skip, sphere } => {
                     if self.is_outside(sphere) {

@@ -63,6 +63,12 @@ fn intercept(layer: &mut Layer, function: &str, command: &Command<'_>, has_image
     is_dealt_with
 }
 
+/// The one copy of [`intercept`] for the calls that are not worth a copy of their own.
+#[inline(never)]
+fn intercept_any(layer: &mut Layer, function: &str, command: &Command<'_>, has_image: bool) -> bool {
+    intercept(layer, function, command, has_image)
+}
+
 /// A call whose arguments could not be read is the driver's to refuse, unless it would be recorded.
 #[cold]
 fn refuse(layer: &mut Layer) -> bool {
@@ -88,7 +94,11 @@ macro_rules! entry_points {
                     let is_dealt_with = thread::with_layer(#[inline(always)] |layer| {
                         layer.context();
                         read_args!(layer, return refuse(layer); $($param: $kind $([$len])?),*);
-                        intercept(layer, NAME, &$command, false $(|| kinds::Kind::$kind.is_unpacked())*)
+                        if const { is_among(NAME, FREQUENT) } {
+                            intercept(layer, NAME, &$command, false)
+                        } else {
+                            intercept_any(layer, NAME, &$command, false $(|| kinds::Kind::$kind.is_unpacked())*)
+                        }
                     });
                     let real = REAL.get(NAME);
                     if is_dealt_with != Some(true) {
@@ -100,9 +110,10 @@ macro_rules! entry_points {
             // SAFETY: as above. A shortcut only stores to the layer.
             unsafe {
                 'shortcut: {
-                    let Some(real) = REAL.known().filter(|_| const { may_have_shortcut(&[$(kinds::Kind::$kind),*]) }) else {
+                    if const { !is_among(NAME, WITH_SHORTCUT) } {
                         break 'shortcut;
-                    };
+                    }
+                    let Some(real) = REAL.known() else { break 'shortcut };
                     let outcome = {
                         read_args!(&mut OnlySmall, break 'shortcut; $($param: $kind $([$len])?),*);
                         thread::peek_layer(#[inline(always)] |layer| layer.context.shortcut(&$command))
@@ -119,11 +130,25 @@ macro_rules! entry_points {
     )*};
 }
 
-const fn may_have_shortcut(params: &[kinds::Kind]) -> bool {
-    match params {
-        [.., last] => !last.is_unpacked(),
-        [] => true,
-    }
+/// The calls that programs make between lists or vertices, by how their names start. Being here
+/// only makes a call faster, and the library slower to build.
+#[rustfmt::skip]
+const WITH_SHORTCUT: &[&str] = &[
+    "glVertex2", "glVertex3", "glVertex4f", "glNormal3f", "glNormal3d", "glColor3f", "glColor3d", "glColor3ub",
+    "glColor4f", "glColor4d", "glColor4ub", "glTexCoord1f", "glTexCoord2", "glTexCoord3f", "glTexCoord4f",
+    "glMultiTexCoord2f", "glVertexAttrib3f", "glVertexAttrib4f", "glMaterialf", "glEnable", "glDisable",
+    "glShadeModel", "glFrontFace", "glLineWidth", "glBlendFunc", "glDepthMask", "glPushMatrix", "glPopMatrix",
+    "glLoadIdentity", "glTranslate", "glRotate", "glScale", "glLoadMatrix", "glMultMatrix",
+];
+const FREQUENT: &[&str] = &["glCallList", "glBegin\0", "glEnd\0", "glMatrixMode", "glBindTexture", "glClear\0"];
+
+const fn is_among(name: &str, prefixes: &[&str]) -> bool {
+    let Some((prefix, others)) = prefixes.split_first() else { return false };
+    let is_match = match name.split_at_checked(prefix.len()) {
+        Some((start, _)) => start.eq_ignore_ascii_case(prefix),
+        None => false,
+    };
+    is_match || is_among(name, others)
 }
 
 for_each_entry_point!(entry_points);

@@ -1,0 +1,102 @@
+//! Moving a transform into vertices, which only the relaxed mode does.
+
+use std::fmt;
+
+use glam::{Affine3A, Mat3A, Mat4, Vec3, Vec3A};
+
+use super::{Attribute, Layout};
+use crate::Transform;
+
+/// Baking may move a mesh this many times its own size, which costs its shape 12 of 24 bits.
+const MAX_DISTANCE_IN_SIZES: f32 = 4096.0;
+/// A matrix whose determinant is this small, for the size of its elements, counts as singular.
+const MIN_ROUNDNESS: f32 = 1e-6;
+
+/// A chain of transforms folded into one affine matrix.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    matrix: Affine3A,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Translation,
+    Rigid,
+    General,
+}
+
+impl Placement {
+    /// No transform at all.
+    pub const IDENTITY: Placement = Placement { matrix: Affine3A::IDENTITY, kind: Kind::Translation };
+
+    /// The chain with one more transform, unless that replaces the matrix or is projective.
+    #[inline(always)]
+    pub fn then(mut self, transform: Transform<&[f32; 16]>) -> Option<Placement> {
+        match transform {
+            Transform::Push | Transform::Rotate([0.0, ..]) => {}
+            Transform::Translate(offset) => self.matrix.translation = self.matrix.transform_point3a(offset.into()),
+            Transform::Rotate([degrees, x, y, z]) => {
+                let axis = Vec3::new(x, y, z);
+                // Drivers differ on how short an axis they still normalise.
+                (1e-6..1e30).contains(&axis.length_squared()).then_some(())?;
+                self.matrix.matrix3 *= Mat3A::from_axis_angle(axis.normalize(), degrees.to_radians());
+                self.kind = self.kind.max(Kind::Rigid);
+            }
+            Transform::Scale(factors) => {
+                self.matrix.matrix3 *= Mat3A::from_diagonal(factors.into());
+                self.kind = Kind::General;
+            }
+            Transform::Multiply(m @ [_, _, _, 0.0, _, _, _, 0.0, _, _, _, 0.0, _, _, _, 1.0]) => {
+                self.matrix *= Affine3A::from_mat4(Mat4::from_cols_array(m));
+                self.kind = Kind::General;
+            }
+            Transform::Multiply(_) | Transform::Pop | Transform::Identity | Transform::Load(_) => return None,
+        }
+        Some(self)
+    }
+
+    /// Whether normals change under it.
+    #[inline(always)]
+    pub fn turns_normals(&self) -> bool {
+        self.kind != Kind::Translation
+    }
+
+    /// Whether only rounding changes if it is baked into a mesh of this radius.
+    #[inline(always)]
+    pub fn suits(&self, radius: f32) -> bool {
+        let (mut stretch, mut is_regular) = (1.0, self.matrix.matrix3.is_finite());
+        if self.kind == Kind::General {
+            let Mat3A { x_axis, y_axis, z_axis } = self.matrix.matrix3;
+            stretch = x_axis.abs().max(y_axis.abs()).max(z_axis.abs()).max_element();
+            let determinant = self.matrix.matrix3.determinant().abs();
+            is_regular &= determinant.is_normal() && determinant >= MIN_ROUNDNESS * stretch.powi(3);
+        }
+        let limit = Vec3A::splat(MAX_DISTANCE_IN_SIZES * stretch * radius);
+        is_regular && limit.is_finite() && self.matrix.translation.abs().cmple(limit).all()
+    }
+
+    /// Transforms vertices whose positions have three components. Normals go through the inverse
+    /// transpose and keep whatever length that gives, so lighting is right with or without
+    /// `GL_NORMALIZE`.
+    #[inline(always)]
+    pub fn apply(&self, layout: Layout, stride: usize, vertices: &mut [f32]) {
+        let linear = self.matrix.matrix3;
+        let vertices = vertices.chunks_exact_mut(stride);
+        if !self.turns_normals() || !layout.has(Attribute::NORMAL) {
+            return vertices.for_each(|vertex| self.matrix.transform_point3a(Vec3A::from_slice(vertex)).write_to_slice(vertex));
+        }
+        let for_normals = if self.kind == Kind::Rigid { linear } else { linear.inverse().transpose() };
+        for vertex in vertices {
+            let (position, normal) = vertex[..6].split_at_mut(3);
+            self.matrix.transform_point3a(Vec3A::from_slice(position)).write_to_slice(position);
+            (for_normals * Vec3A::from_slice(normal)).write_to_slice(normal);
+        }
+    }
+}
+
+impl fmt::Display for Placement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.matrix)
+    }
+}

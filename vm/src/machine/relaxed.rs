@@ -1,0 +1,61 @@
+//! The relaxed mode's guards, and its baking of transforms across calls.
+//!
+//! Whether a mesh is baked depends only on the sequence of commands, never on how hot a list is or
+//! on what was culled, so the same frame always has the same pixels.
+
+use dlvm_compiler::gl::GL_RENDER;
+use dlvm_compiler::{Attribute, Baked, Placement, Slot, Slots};
+
+use super::Machine;
+use super::draws::StoredMesh;
+use super::stream::BAKEABLE;
+use crate::store::page_of;
+use crate::{Backend, Program};
+
+impl<B: Backend> Machine<B> {
+    /// Whether baking a modelview transform changes no more than rounding, and, if `needs_unlit`,
+    /// would not even if the normal were left as it is.
+    pub(crate) fn may_bake_transforms(&mut self, needs_unlit: bool) -> bool {
+        self.has_room(1, 0);
+        self.current_stack == Some(0)
+            && self.lasting_hazards.is_empty()
+            && self.is(Slot::PROGRAM, 0)
+            && self.is(Slot::RENDER_MODE, GL_RENDER)
+            && (self.is(Slot::RESCALE_NORMAL, 0) || self.is(Slot::NORMALIZE, 1))
+            && Slots::span(Slot::TEXTURE_GEN_S, Slot::TEXTURE_GEN_Q).into_iter().all(|slot| self.is(slot, 0))
+            && !self.has_used_other_units
+            && (!needs_unlit || self.is(Slot::LIGHTING, 0))
+    }
+
+    /// Streams a small mesh under the transforms of the pushes that have not been sent.
+    #[inline(never)]
+    pub(super) fn try_placing(&mut self, program: &Program, mesh: &StoredMesh, used: Slots) -> bool {
+        if self.unsent_stacks != 1 || self.current_stack != Some(0) {
+            return false;
+        }
+        if self.matrices[0].has_unsent_base() {
+            self.send_pending();
+            self.send_matrix_mode();
+            self.matrices[0].send_base(&mut self.backend);
+        }
+        let Some(placement) = self.matrices[0].unsent_placement() else { return false };
+        let dirty = (self.registers.dirty & used) - Slot::MODELVIEW.into();
+        // The guards held when the stream was opened, and changing their state would have closed it.
+        let is_guarded = self.pending.places && (self.pending.stream.layout().has(Attribute::NORMAL) || !placement.turns_normals());
+        (is_guarded && self.extend_stream(mesh, dirty, Some(&placement))) || self.start_placing(program, mesh, used, &placement)
+    }
+
+    #[inline(never)]
+    fn start_placing(&mut self, program: &Program, mesh: &StoredMesh, used: Slots, placement: &Placement) -> bool {
+        self.send_state(used - BAKEABLE - Slots::MATRICES - Slots::MATRIX_MODE);
+        let own = self.store.layout(page_of(mesh.positions.start));
+        let Some(mut baked) = self.bake(own) else { return false };
+        let needs_normal = placement.turns_normals() && !own.has(Attribute::NORMAL) && !self.is(Slot::LIGHTING, 0);
+        if needs_normal {
+            baked = Baked { normal: self.learn(Slot::NORMAL).map(bytemuck::cast), ..baked };
+        }
+        let is_open = self.may_bake_transforms(needs_normal && baked.normal.is_none()) && self.open_overlay(program, mesh, baked);
+        self.pending.places |= is_open;
+        is_open && self.extend_stream(mesh, Slots::NONE, Some(placement))
+    }
+}
