@@ -46,6 +46,8 @@ pub struct dlvm_config {
     pub compile_share: f64,
     /// No more native code is made while this many bytes of it are in use.
     pub code_budget: usize,
+    /// Not zero to merge draws across transforms, which changes how positions and normals round.
+    pub relaxed: u64,
 }
 
 impl Default for dlvm_config {
@@ -59,6 +61,7 @@ impl Default for dlvm_config {
             hot_ops: config.hot_ops,
             compile_share: config.compile_share.into(),
             code_budget: config.code_budget,
+            relaxed: config.relaxed.into(),
         }
     }
 }
@@ -86,6 +89,7 @@ impl TryFrom<dlvm_config> for Config {
             hot_ops: config.hot_ops,
             compile_share: config.compile_share as f32,
             code_budget: config.code_budget,
+            relaxed: config.relaxed != 0,
         })
     }
 }

@@ -28,6 +28,10 @@ pub struct EngineOptions {
     #[arg(long, value_parser = tier_parser())]
     pub tier: Option<Tier>,
 
+    /// Merge draws across matrix commands, which may change a few pixels
+    #[arg(long)]
+    pub relaxed: bool,
+
     /// Report calls, draws and the hottest lists
     #[arg(long)]
     pub stats: bool,

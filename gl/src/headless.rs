@@ -44,8 +44,8 @@ pub struct Headless {
 /// The library stays loaded, since drivers leave threads and exit handlers behind.
 fn library() -> Result<&'static Egl, HeadlessError> {
     static LIBRARY: OnceLock<Result<Egl, HeadlessError>> = OnceLock::new();
-    // SAFETY: libEGL is the system's, and follows the EGL specification.
     let load = || {
+        // SAFETY: libEGL is the system's, and follows the EGL specification.
         unsafe { Egl::load_required() }
             .map_err(failed("cannot load libEGL (Debian package libegl1)"))
     };

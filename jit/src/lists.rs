@@ -32,13 +32,20 @@ impl NativeLists {
         let Some(op_count) = u32::try_from(ops.len()).ok().filter(|_| code.shape.fits(ops)) else {
             return false;
         };
-        let owner = Owner {
-            _code: Arc::clone(code),
-            checked_calls: Cell::new(u64::MAX),
-        };
+        let owner = Owner { _code: Arc::clone(code), checked_calls: Cell::new(u64::MAX) };
         let (replay, calls, owner) = (Some(code.replay), Cell::new(0), Some(Box::new(owner)));
-        self.slots
-            .replace(name, NameSlot { replay, ops: ops.as_ptr(), calls, cost, op_count, program: Some(Rc::clone(program)), owner });
+        self.slots.replace(
+            name,
+            NameSlot {
+                replay,
+                ops: ops.as_ptr(),
+                calls,
+                cost,
+                op_count,
+                program: Some(Rc::clone(program)),
+                owner,
+            },
+        );
         true
     }
 

@@ -114,7 +114,10 @@ pub fn step<B: Backend>(
         Op::Set { slot, value } => vm.registers.set_state(slot, value),
         Op::Draw { style, format, start, end, mesh } => {
             if !vm.registers.try_extend(style, format, start, end) {
-                vm.draw_mesh(program, &StoredMesh { style, format, positions: start..end, number: mesh });
+                vm.draw_mesh(
+                    program,
+                    &StoredMesh { style, format, positions: start..end, number: mesh },
+                );
             }
         }
         Op::Cull { sphere, .. } => {
@@ -152,7 +155,9 @@ fn uncommon_step<B: Backend>(
         Op::Guard { matrix_room, attrib_room, resume } => {
             (!vm.has_room(matrix_room, attrib_room)).then_some(resume)
         }
-        Op::GuardRelaxed { needs_unlit, resume } => (!vm.may_bake_transforms(needs_unlit)).then_some(resume),
+        Op::GuardRelaxed { needs_unlit, resume } => {
+            (!vm.may_bake_transforms(needs_unlit)).then_some(resume)
+        }
         Op::Save { slot, resume } => match vm.learn(slot) {
             Some(value) => {
                 vm.registers.saved[slot.index()] = value;

@@ -160,9 +160,14 @@ impl MatrixStack {
     /// Where the relaxed mode's baked transforms start: at the first unsent push that no load follows.
     fn end_of_base(&self) -> usize {
         let unsent = &self.log[self.sent..];
-        let is_load = |transform: &Transform<u32>| matches!(transform, Transform::Identity | Transform::Load(_));
+        let is_load = |transform: &Transform<u32>| {
+            matches!(transform, Transform::Identity | Transform::Load(_))
+        };
         let after_loads = self.sent + unsent.iter().rposition(is_load).map_or(0, |at| at + 1);
-        self.log[after_loads..].iter().position(|t| *t == Transform::Push).map_or(self.log.len(), |at| after_loads + at)
+        self.log[after_loads..]
+            .iter()
+            .position(|t| *t == Transform::Push)
+            .map_or(self.log.len(), |at| after_loads + at)
     }
 
     /// Whether anything has to be sent before the transforms that can be baked.
@@ -178,7 +183,8 @@ impl MatrixStack {
     /// The product of the unsent transforms, unless so many meshes share it that it is better sent.
     #[inline(always)]
     pub fn unsent_placement(&mut self) -> Option<Placement> {
-        let (from, mut placement) = if self.placement.0 == 0 { (self.sent, Placement::IDENTITY) } else { self.placement };
+        let (from, mut placement) =
+            if self.placement.0 == 0 { (self.sent, Placement::IDENTITY) } else { self.placement };
         self.placed_meshes = if from == self.log.len() { self.placed_meshes + 1 } else { 0 };
         for transform in &self.log[from..] {
             placement = placement.then(transform.map(|index| &self.matrices[index as usize]))?;

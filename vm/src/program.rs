@@ -95,7 +95,8 @@ impl<B: Backend> Machine<B> {
         Options {
             quads: self.capabilities.quads,
             speculate,
-            keeps_strips: self.capabilities.prefers_strips, relaxed: self.is_relaxed,
+            keeps_strips: self.capabilities.prefers_strips,
+            relaxed: self.is_relaxed,
         }
     }
 

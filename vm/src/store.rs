@@ -12,6 +12,9 @@ use range_alloc::RangeAllocator;
 use crate::templates::{Template, Templates};
 use crate::{Backend, BufferDraw, BufferId, BufferWrite, Draw};
 
+/// The vertices and the indices of one allocation.
+type Ranges = (Range<u32>, Range<u32>);
+
 const OFFSET_BITS: u32 = 18;
 const OFFSET_MASK: u32 = (1 << OFFSET_BITS) - 1;
 const _: () = assert!(Batch::MAX_INDICES <= OFFSET_MASK as usize);
@@ -71,7 +74,7 @@ impl Page {
             + self.indices.initial_range().end as usize * 2
     }
 
-    fn allocate(&mut self, batch: &Batch) -> Option<(Range<u32>, Range<u32>)> {
+    fn allocate(&mut self, batch: &Batch) -> Option<Ranges> {
         let vertices = self.vertices.allocate_range(batch.count() as u32).ok()?;
         let Ok(indices) = self.indices.allocate_range(batch.indices().len() as u32) else {
             self.vertices.free_range(vertices);
@@ -156,11 +159,7 @@ impl Store {
         Some(Allocation { positions, vertices: vertices.start as u16..vertices.end as u16 })
     }
 
-    fn allocate(
-        &mut self,
-        layout: Layout,
-        batch: &Batch,
-    ) -> Option<(usize, (Range<u32>, Range<u32>))> {
+    fn allocate(&mut self, layout: Layout, batch: &Batch) -> Option<(usize, Ranges)> {
         let numbers = self.pages_of.get_mut(&layout)?;
         let last = numbers.len().checked_sub(1)?;
         for place in (0..=last).rev() {

@@ -44,8 +44,14 @@ impl Templates {
         let index_count = usize::from(entry.indices);
         Some(Template {
             radius: entry.radius,
-            vertices: self.vertices.get(entry.first_float as usize..)?.get(..entry.floats.into())?,
-            index_chunks: self.index_chunks.get(entry.first_chunk as usize..)?.get(..index_count.div_ceil(8))?,
+            vertices: self
+                .vertices
+                .get(entry.first_float as usize..)?
+                .get(..entry.floats.into())?,
+            index_chunks: self
+                .index_chunks
+                .get(entry.first_chunk as usize..)?
+                .get(..index_count.div_ceil(8))?,
             index_count,
         })
     }

@@ -24,7 +24,10 @@ impl Size {
         for inst in &function.insts {
             size.commands += changes(function, inst);
             match inst.op {
-                Operation::Guard { .. } | Operation::GuardRelaxed { .. } | Operation::Read(_) | Operation::Return => {}
+                Operation::Guard { .. }
+                | Operation::GuardRelaxed { .. }
+                | Operation::Read(_)
+                | Operation::Return => {}
                 Operation::Draw(_) => {
                     (size.commands, size.draws) = (size.commands + 1, size.draws + 1)
                 }

@@ -14,8 +14,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use dlvm::Context;
+use dlvm::{Config, Context, OptimizerOptions, ShareGroup};
 use dlvm_compiler::ir::Operation;
+use dlvm_compiler::passes::optimize;
 use dlvm_script::{Call, Location};
 use serde::Serialize;
 
@@ -49,6 +50,10 @@ pub struct ExplainArgs {
     /// Show every list and every cause, not only the worst
     #[arg(long)]
     all: bool,
+
+    /// Explain what is left when draws merge across matrix commands
+    #[arg(long)]
+    relaxed: bool,
 
     /// Report as JSON, with every list and cause
     #[arg(long)]
@@ -105,6 +110,12 @@ impl Watcher for Explainer<'_> {
             return Ok(());
         }
         let (function, folded) = folded::optimize_and_count(recording, optimizer);
+        let mut splits = Splits::of(&function, &source);
+        if !optimizer.relaxed && splits.matrix_only > 0 {
+            let relaxed =
+                optimize(recording, OptimizerOptions { relaxed: true, ..optimizer }, |_, _| {});
+            splits.compare_with_relaxed(&Splits::of(&relaxed, &source));
+        }
         let is_call = |op| matches!(op, Operation::Call(_) | Operation::CallLists);
         let new = Explanation {
             name,
@@ -114,7 +125,7 @@ impl Watcher for Explainer<'_> {
             after: Size::of(&function),
             nested_calls: function.insts.iter().filter(|inst| is_call(inst.op)).count() as u64,
             folded,
-            splits: Splits::of(&function, &source),
+            splits,
         };
         let old = self.lists.remove(&name);
         let definitions = 1 + old.as_ref().map_or(0, |old| old.definitions);
@@ -128,7 +139,9 @@ pub fn explain(args: &ExplainArgs) -> Result<ExitCode> {
     let input = Input::open(&args.file)?;
     let mut explainer =
         Explainer { selected: &args.list, source: SourceMap::default(), lists: BTreeMap::new() };
-    let outcome = run_script(&input, &mut Context::new(Checker::default()), &mut explainer)?;
+    let config = Config { relaxed: args.relaxed, ..Config::default() };
+    let mut gl = Context::in_group(Checker::default(), &ShareGroup::default(), config);
+    let outcome = run_script(&input, &mut gl, &mut explainer)?;
     for name in args.list.iter().filter(|name| !explainer.lists.contains_key(name)) {
         print_warning(format_args!("list {name} is never defined"));
     }

@@ -19,6 +19,8 @@ pub(super) struct Splits {
     pub count: u64,
     /// Those that have no cause but matrix commands.
     pub matrix_only: u64,
+    /// Those that `--relaxed` removes when it compiles the list. It may merge more across calls.
+    pub removed_by_relaxed: u64,
     /// From the commonest to the rarest. A split may have several.
     pub causes: Vec<Remark>,
 }
@@ -149,6 +151,10 @@ fn causes_between(function: &Function<'_>, first: &Inst, rest: &[Inst], found: &
 }
 
 impl Splits {
+    pub fn compare_with_relaxed(&mut self, relaxed: &Splits) {
+        self.removed_by_relaxed = self.count.saturating_sub(relaxed.count);
+    }
+
     pub fn of(function: &Function<'_>, source: &SourceMap) -> Splits {
         let mut splits = Splits::default();
         // For each cause: its remark, and the number of the last split that it was counted for.

@@ -35,6 +35,9 @@ pub(super) fn write(
         for remark in list.splits.causes.iter().take(most_causes) {
             write_remark(out, remark, &input.name, &lines[&remark.line])?;
         }
+        if let removed @ 1.. = list.splits.removed_by_relaxed {
+            writeln!(out, "  --relaxed would remove {} of the splits", HumanCount(removed))?;
+        }
         if let Some(more @ 1..) = list.splits.causes.len().checked_sub(most_causes) {
             writeln!(out, "  ... and {}, which --all shows", counted(more as u64, "rarer cause"))?;
         }

@@ -95,7 +95,8 @@ impl RunArgs {
     ) -> Result<Execution> {
         // A script is short-lived, so lists are optimised at once to show what hot ones would send.
         let tier = self.engine.tier.unwrap_or_default();
-        let config = Config { tier, plain_calls: 0, ..Config::default() };
+        let config =
+            Config { tier, relaxed: self.engine.relaxed, plain_calls: 0, ..Config::default() };
         let mut kept = Vec::new();
         let checker = Checker::tracing(
             if self.streams_trace() { out } else { &mut kept },

@@ -90,3 +90,15 @@ fn the_worst_definition_of_the_worst_list_comes_first() {
     let only_first = dlvm(&["explain", "-", "--list", "1"], &script).out;
     assert!(only_first.contains("list 1 (line 1)") && !only_first.contains("list 2"));
 }
+
+#[test]
+fn it_says_which_splits_relaxed_removes() {
+    let moved = format!("glPushMatrix(); glTranslatef(1, 0, 0); {RECT} glPopMatrix();");
+    let flattened = format!("glPushMatrix(); glScalef(1, 0, 1); {RECT} glPopMatrix();");
+    let body = format!("{moved} {moved} {moved} {flattened}");
+    let splits = &explain(&body)["splits"];
+    assert_eq!((&splits["count"], &splits["removed_by_relaxed"]), (&json!(3), &json!(2)));
+    let script = format!("glNewList(1, GL_COMPILE); {body} glEndList();");
+    let relaxed = dlvm(&["explain", "-", "--relaxed", "--json"], &script).json();
+    assert_eq!(relaxed["lists"][0]["splits"]["count"], 1);
+}

@@ -94,8 +94,8 @@ pub fn emit(
         let op = match inst.op {
             Operation::Draw(id) => {
                 let (mesh, data) = (spheres.len() as u32, &function.meshes[id]);
-                let is_isolated =
-                    options.keeps_strips && ((has_transforms && !options.relaxed) || data.vertices > LARGE_VERTICES);
+                let is_isolated = options.keeps_strips
+                    && ((has_transforms && !options.relaxed) || data.vertices > LARGE_VERTICES);
                 let Some(mode) = stored_mode(function, data, is_isolated) else {
                     spheres.push(None);
                     ops.push(Op::DrawPieces { mesh });

@@ -120,7 +120,10 @@ pub enum Op {
         at: u32,
     },
     /// Fails unless transforms may be baked into vertices.
-    GuardRelaxed { needs_unlit: bool, resume: u32 },
+    GuardRelaxed {
+        needs_unlit: bool,
+        resume: u32,
+    },
     /// Runs the region that is from `first` to `end` in [`Bytecode::regions`]. It pushes `room`
     /// deep and has this many `Cull`s, whose spheres are in the space of its start.
     Region {

@@ -56,7 +56,9 @@ impl Disassembly<'_> {
                 Op::Guard { matrix_room, attrib_room, .. } => {
                     write!(f, "guard matrix_room {matrix_room}, attrib_room {attrib_room}")?;
                 }
-                Op::GuardRelaxed { needs_unlit, .. } => write!(f, "guard relaxed{}", if needs_unlit { ", unlit" } else { "" })?,
+                Op::GuardRelaxed { needs_unlit, .. } => {
+                    write!(f, "guard relaxed{}", if needs_unlit { ", unlit" } else { "" })?
+                }
                 Op::Save { slot, .. } => write!(f, "save {slot}")?,
                 Op::Restore { slot } => write!(f, "restore {slot}")?,
                 Op::Repeat { len, times } => write!(f, "repeat {len} ops, {times} times")?,

@@ -202,11 +202,19 @@ impl Batch {
     /// Appends vertices of the same layout, and the first `index_count` indices of `index_chunks`.
     /// Returns the new vertices and their stride.
     #[inline(always)]
-    pub fn extend(&mut self, vertices: &[f32], index_chunks: &[[u16; 8]], index_count: usize) -> (&mut [f32], usize) {
-        let (first, start, end) = (self.count as u16, self.vertices.len(), self.indices.len() + index_count);
+    pub fn extend(
+        &mut self,
+        vertices: &[f32],
+        index_chunks: &[[u16; 8]],
+        index_count: usize,
+    ) -> (&mut [f32], usize) {
+        let (first, start, end) =
+            (self.count as u16, self.vertices.len(), self.indices.len() + index_count);
         self.count += (vertices.len() as u32 / self.stride as u32) as usize;
         for chunk in index_chunks {
-            self.indices.extend_from_slice(&std::array::from_fn::<_, 8, _>(|i| chunk[i].wrapping_add(first)));
+            self.indices.extend_from_slice(&std::array::from_fn::<_, 8, _>(|i| {
+                chunk[i].wrapping_add(first)
+            }));
         }
         self.indices.truncate(end);
         self.vertices.extend_from_slice(vertices);

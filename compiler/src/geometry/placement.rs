@@ -1,7 +1,5 @@
 //! Moving a transform into vertices, which only the relaxed mode does.
 
-use std::fmt;
-
 use glam::{Affine3A, Mat3A, Mat4, Vec3, Vec3A};
 
 use super::{Attribute, Layout};
@@ -28,19 +26,33 @@ enum Kind {
 
 impl Placement {
     /// No transform at all.
-    pub const IDENTITY: Placement = Placement { matrix: Affine3A::IDENTITY, kind: Kind::Translation };
+    pub const IDENTITY: Placement =
+        Placement { matrix: Affine3A::IDENTITY, kind: Kind::Translation };
+
+    /// Where the three axes and the origin go.
+    pub fn columns(&self) -> [[f32; 3]; 4] {
+        self.matrix.to_cols_array_2d()
+    }
+
+    /// The reverse of [`Placement::columns`].
+    pub fn from_columns(columns: [[f32; 3]; 4]) -> Placement {
+        Placement { matrix: Affine3A::from_cols_array_2d(&columns), kind: Kind::General }
+    }
 
     /// The chain with one more transform, unless that replaces the matrix or is projective.
     #[inline(always)]
     pub fn then(mut self, transform: Transform<&[f32; 16]>) -> Option<Placement> {
         match transform {
             Transform::Push | Transform::Rotate([0.0, ..]) => {}
-            Transform::Translate(offset) => self.matrix.translation = self.matrix.transform_point3a(offset.into()),
+            Transform::Translate(offset) => {
+                self.matrix.translation = self.matrix.transform_point3a(offset.into())
+            }
             Transform::Rotate([degrees, x, y, z]) => {
                 let axis = Vec3::new(x, y, z);
                 // Drivers differ on how short an axis they still normalise.
                 (1e-6..1e30).contains(&axis.length_squared()).then_some(())?;
-                self.matrix.matrix3 *= Mat3A::from_axis_angle(axis.normalize(), degrees.to_radians());
+                self.matrix.matrix3 *=
+                    Mat3A::from_axis_angle(axis.normalize(), degrees.to_radians());
                 self.kind = self.kind.max(Kind::Rigid);
             }
             Transform::Scale(factors) => {
@@ -51,7 +63,9 @@ impl Placement {
                 self.matrix *= Affine3A::from_mat4(Mat4::from_cols_array(m));
                 self.kind = Kind::General;
             }
-            Transform::Multiply(_) | Transform::Pop | Transform::Identity | Transform::Load(_) => return None,
+            Transform::Multiply(_) | Transform::Pop | Transform::Identity | Transform::Load(_) => {
+                return None;
+            }
         }
         Some(self)
     }
@@ -84,19 +98,16 @@ impl Placement {
         let linear = self.matrix.matrix3;
         let vertices = vertices.chunks_exact_mut(stride);
         if !self.turns_normals() || !layout.has(Attribute::NORMAL) {
-            return vertices.for_each(|vertex| self.matrix.transform_point3a(Vec3A::from_slice(vertex)).write_to_slice(vertex));
+            return vertices.for_each(|vertex| {
+                self.matrix.transform_point3a(Vec3A::from_slice(vertex)).write_to_slice(vertex)
+            });
         }
-        let for_normals = if self.kind == Kind::Rigid { linear } else { linear.inverse().transpose() };
+        let for_normals =
+            if self.kind == Kind::Rigid { linear } else { linear.inverse().transpose() };
         for vertex in vertices {
             let (position, normal) = vertex[..6].split_at_mut(3);
             self.matrix.transform_point3a(Vec3A::from_slice(position)).write_to_slice(position);
             (for_normals * Vec3A::from_slice(normal)).write_to_slice(normal);
         }
-    }
-}
-
-impl fmt::Display for Placement {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.matrix)
     }
 }

@@ -28,7 +28,9 @@ impl Sphere {
     /// A sphere around vertices, if they are finite and have w = 1.
     pub fn of_vertices(layout: Layout, vertices: &[f32]) -> Option<Sphere> {
         (layout.wide & Attribute::POSITION.bit() == 0).then_some(())?;
-        Sphere::around(vertices.chunks_exact(layout.stride()).map(|vertex| (Vec3::from_slice(vertex), 0.0)))
+        Sphere::around(
+            vertices.chunks_exact(layout.stride()).map(|vertex| (Vec3::from_slice(vertex), 0.0)),
+        )
     }
 
     /// A sphere around others, if there are any.

@@ -17,7 +17,9 @@ pub use lower::lower;
 pub use print::{Listing, write_slot_value};
 pub use verify::{VerifyError, verify};
 
-use crate::{Baked, Bits, Effects, Layout, Meaning, Mode, Placement, Recording, Slot, Slots, Transform};
+use crate::{
+    Baked, Bits, Effects, Layout, Meaning, Mode, Placement, Recording, Slot, Slots, Transform,
+};
 
 /// An SSA value.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -198,7 +200,9 @@ impl<'a> Function<'a> {
                     _ => Effects { reads, writes },
                 }
             }
-            Operation::Guard { .. } | Operation::GuardRelaxed { .. } | Operation::Return => Effects::READS_ALL,
+            Operation::Guard { .. } | Operation::GuardRelaxed { .. } | Operation::Return => {
+                Effects::READS_ALL
+            }
             Operation::Call(_) | Operation::CallLists | Operation::Replay(_) => Effects::ALL,
         }
     }

@@ -109,7 +109,9 @@ impl Printer<'_, '_> {
                 Definition::Read(slot) => write!(self.f, "read {slot}")?,
                 Definition::Const(_) => self.f.write_str("read ?")?,
             },
-            Operation::GuardRelaxed { needs_unlit } => write!(self.f, "guard relaxed{}", if needs_unlit { ", unlit" } else { "" })?,
+            Operation::GuardRelaxed { needs_unlit } => {
+                write!(self.f, "guard relaxed{}", if needs_unlit { " unlit" } else { "" })?
+            }
             Operation::Return => self.f.write_str("return")?,
         }
         for (i, (slot, value)) in bindings.iter().enumerate() {
@@ -153,7 +155,11 @@ impl Printer<'_, '_> {
                 write!(self.f, " elements {} to {}", part.elements.start, part.elements.end)?;
             }
             if let Some(placement) = &part.placement {
-                write!(self.f, " placed at {placement}")?;
+                self.f.write_str(" placed")?;
+                for [x, y, z] in placement.columns() {
+                    self.f.write_str(" ")?;
+                    write_attribute(self.f, Attribute::NORMAL, [x, y, z, 1.0])?;
+                }
             }
             for (attribute, value) in part.baked.values() {
                 write!(self.f, " baked {} ", attribute.name())?;

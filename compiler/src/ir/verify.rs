@@ -155,7 +155,10 @@ impl Verifier<'_> {
                 let previous = self.live_reads[slot.index()].replace(value);
                 ensure!(previous != Some(value), "{value} is defined twice");
             }
-            Operation::Transform(_) | Operation::Guard { .. } | Operation::GuardRelaxed { .. } | Operation::Return => {}
+            Operation::Transform(_)
+            | Operation::Guard { .. }
+            | Operation::GuardRelaxed { .. }
+            | Operation::Return => {}
         }
         Ok(())
     }

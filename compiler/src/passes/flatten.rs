@@ -9,7 +9,8 @@ use crate::{Attribute, Placement, Slot, Slots, Sphere, Transform};
 const MAX_VERTICES: usize = 4096;
 
 /// The switches under which baking could change more than rounding.
-const SENSITIVE: Slots = Slots::span(Slot::TEXTURE_GEN_S, Slot::TEXTURE_GEN_Q).with(Slot::RESCALE_NORMAL);
+const SENSITIVE: Slots =
+    Slots::span(Slot::TEXTURE_GEN_S, Slot::TEXTURE_GEN_Q).with(Slot::RESCALE_NORMAL);
 
 /// What to do to a stretch of draws and transforms.
 #[derive(Default)]
@@ -36,17 +37,24 @@ pub(super) fn plan(function: &Function<'_>, range: Range<usize>) -> Plan {
     // The first instruction's bindings go before the guard, which sees them.
     let later = || insts.iter().skip(1).flat_map(|inst| function.bindings(inst));
     let is_on = |value| function.constant(value) != Some([0; 4]);
-    let is_harmful = |&(slot, value): &_| (SENSITIVE.contains(slot) && is_on(value)) || (slot == Slot::NORMALIZE && !is_on(value));
+    let is_harmful = |&(slot, value): &_| {
+        (SENSITIVE.contains(slot) && is_on(value)) || (slot == Slot::NORMALIZE && !is_on(value))
+    };
     if later().any(is_harmful) {
         return plan;
     }
-    let sets_normal = |inst: &Inst| function.bindings(inst).iter().any(|&(slot, _)| slot == Slot::NORMAL);
+    let sets_normal =
+        |inst: &Inst| function.bindings(inst).iter().any(|&(slot, _)| slot == Slot::NORMAL);
     // A removed `glPopAttrib` may bring back the caller's normal, and other state with it.
     let has_pops = insts.iter().any(|inst| inst.op == Operation::Command);
     let stretch = Stretch {
         function,
         insts,
-        first_known_normal: insts.iter().position(sets_normal).filter(|_| !has_pops).unwrap_or(usize::MAX),
+        first_known_normal: insts
+            .iter()
+            .position(sets_normal)
+            .filter(|_| !has_pops)
+            .unwrap_or(usize::MAX),
         sets_lighting: later().any(|&(slot, _)| slot == Slot::LIGHTING),
     };
     let mut at = 0;
@@ -60,18 +68,25 @@ impl Stretch<'_> {
     /// Adds the group that starts at `start` to the plan and returns its end, if it can be baked.
     fn try_group(&self, start: usize, plan: &mut Plan) -> Option<usize> {
         (self.insts[start].op == Operation::Transform(Transform::Push)).then_some(())?;
-        let (mut current, mut below, mut placements) = (Placement::IDENTITY, Vec::new(), Vec::new());
+        let (mut current, mut below, mut placements) =
+            (Placement::IDENTITY, Vec::new(), Vec::new());
         let mut needs_unlit = false;
         for (index, inst) in self.insts.iter().enumerate().skip(start) {
             match inst.op {
-                Operation::Transform(Transform::Push) if below.len() == usize::from(u8::MAX) => return None,
+                Operation::Transform(Transform::Push) if below.len() == usize::from(u8::MAX) => {
+                    return None;
+                }
                 Operation::Transform(Transform::Push) => below.push(current),
                 Operation::Transform(Transform::Pop) => current = below.pop()?,
-                Operation::Transform(transform) => current = current.then(transform.map(|at| self.function.recording.matrix(at)))?,
+                Operation::Transform(transform) => {
+                    current =
+                        current.then(transform.map(|at| self.function.recording.matrix(at)))?
+                }
                 Operation::Draw(mesh) => {
                     let mesh = &self.function.meshes[mesh];
                     current.suits(self.radius(mesh)?).then_some(())?;
-                    let has_normal = mesh.layout.has(Attribute::NORMAL) || index >= self.first_known_normal;
+                    let has_normal =
+                        mesh.layout.has(Attribute::NORMAL) || index >= self.first_known_normal;
                     needs_unlit |= current.turns_normals() && !has_normal;
                     placements.push((index, current));
                 }

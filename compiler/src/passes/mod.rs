@@ -97,7 +97,11 @@ pub fn optimize<'a>(
         _ => &[Fold, Stacks, Dead, Fold, Merge, Bake, Fold, Merge],
     };
     for &pass in passes.iter().filter(|&&pass| options.speculate || pass != Stacks) {
-        if pass == Stacks { stacks::run(&mut function, options.relaxed) } else { pass.run(&mut function) }
+        if pass == Stacks {
+            stacks::run(&mut function, options.relaxed)
+        } else {
+            pass.run(&mut function)
+        }
         debug_assert_eq!(ir::verify(&function), Ok(()), "after {}", pass.name());
         observe(Some(pass), &function);
     }

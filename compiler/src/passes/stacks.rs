@@ -112,9 +112,12 @@ fn bake_transforms(function: &mut Function<'_>, steps: &mut [Step]) {
         for index in plan.groups.iter().cloned().flatten() {
             stretch[index].is_removed |= matches!(stretch[index].role, Role::Transform(_));
         }
-        for (index, placement) in plan.placements.into_iter().filter(|(_, placement)| *placement != Placement::IDENTITY) {
+        for (index, placement) in
+            plan.placements.into_iter().filter(|(_, placement)| *placement != Placement::IDENTITY)
+        {
             if let Operation::Draw(mesh) = function.insts[start + index].op {
-                function.parts[function.meshes[mesh].parts.start as usize].placement = Some(Box::new(placement));
+                function.parts[function.meshes[mesh].parts.start as usize].placement =
+                    Some(Box::new(placement));
                 stretch[index].bakes_normal = placement.turns_normals();
                 stretch[0].relaxed_guard = Some(plan.needs_unlit);
             }

@@ -11,6 +11,7 @@ use crate::report::protocol::{SOCKET, variable};
 
 pub struct Settings {
     tier: Tier,
+    relaxed: bool,
     pub dump_stages: Vec<Stage>,
     pub dump_lists: Vec<u32>,
     pub dump_data: bool,
@@ -33,6 +34,7 @@ pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
             "jit" => Tier::Jit,
             _ => Tier::Auto,
         },
+        relaxed: !text(variable::RELAXED).is_empty(),
         dump_stages: text(variable::DUMP_STAGES)
             .split(',')
             .filter_map(dlvm_script::stage_named)
@@ -49,6 +51,7 @@ pub static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
 pub fn config() -> Config {
     Config {
         tier: SETTINGS.tier,
+        relaxed: SETTINGS.relaxed,
         #[cfg(feature = "jit")]
         compilation: dlvm::Compilation::With(compile_with_signals_blocked),
         ..Config::default()

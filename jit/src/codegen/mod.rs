@@ -57,17 +57,8 @@ pub(crate) fn generate(
     b.switch_to_block(entry);
     let service_signature = b.import_signature(signature(config, &[I32]));
     let [registers, frame, slot, depth] = std::array::from_fn(|index| b.block_params(entry)[index]);
-    let mut generator = Generator {
-        b,
-        service_signature,
-        registers,
-        frame,
-        slot,
-        depth,
-        cursor,
-        offset: 0,
-        exit,
-    };
+    let mut generator =
+        Generator { b, service_signature, registers, frame, slot, depth, cursor, offset: 0, exit };
     let ops = generator.load(I64, slot, offset_of!(NameSlot, ops));
     generator.b.def_var(cursor, ops);
     match shape {
@@ -183,8 +174,8 @@ impl Generator<'_> {
             generator.b.ins().br_table(tag, table);
         };
         dispatch(self, 0);
-        let simple: [(Block, fn(&mut Self)); 5] = [
-            (attribute, Self::set_any_attribute),
+        let simple = [
+            (attribute, Self::set_any_attribute as fn(&mut Self)),
             (set, Self::set_any_state),
             (draw, Self::draw),
             (call, Self::call),

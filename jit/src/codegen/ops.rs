@@ -22,7 +22,7 @@ const SAVED: usize = offset_of!(Registers, saved);
 const HIGH: usize = size_of::<u64>();
 
 // Vector loads and stores of these are marked as aligned.
-const _: () = assert!((WANTED | SENT | SAVED | offset_of!(Registers, frustum)) % 16 == 0);
+const _: () = assert!((WANTED | SENT | SAVED | offset_of!(Registers, frustum)).is_multiple_of(16));
 
 fn entry(array: usize, slot: Slot) -> usize {
     array + slot.index() * size_of::<Bits>()

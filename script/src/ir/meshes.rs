@@ -2,7 +2,7 @@
 
 use dlvm::{Attribute, Layout, Mode, Primitive, Record};
 use dlvm_compiler::ir::{Mesh, Part};
-use dlvm_compiler::{Baked, Batch};
+use dlvm_compiler::{Baked, Batch, Placement};
 
 use super::IrReader;
 use super::values::floats;
@@ -62,15 +62,28 @@ impl IrReader<'_, '_> {
             self.parser.cursor.expect_word("to")?;
             elements = Some(start..self.parser.integer::<u32>()? as usize);
         }
+        let placement = self.placement()?.map(Box::new);
         let baked = self.baked()?;
         let vertices = self.vertices(layout)?;
         let count = vertices.len() / layout.stride();
         let primitive = Primitive { mode, layout, count, vertices: &vertices, from_arrays };
         let elements = elements.unwrap_or(0..primitive.elements());
         let added = Batch::vertices_for(&primitive, &elements);
-        let part = Part { at: self.position, elements, baked };
+        let part = Part { at: self.position, elements, baked, placement };
         self.add_record([Record::Primitive(primitive)].into_iter().collect());
         Ok((part, layout, added))
+    }
+
+    fn placement(&mut self) -> Result<Option<Placement>> {
+        if !self.parser.cursor.eat_word("placed") {
+            return Ok(None);
+        }
+        let mut columns = [[0.0; 3]; 4];
+        for column in &mut columns {
+            let at = self.parser.cursor.next_location();
+            column.copy_from_slice(&floats(&self.arguments()?, [0.0; 4], at)?[..3]);
+        }
+        Ok(Some(Placement::from_columns(columns)))
     }
 
     fn baked(&mut self) -> Result<Baked> {

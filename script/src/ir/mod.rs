@@ -154,6 +154,11 @@ impl<'t> IrReader<'t, '_> {
     }
 
     fn guard(&mut self) -> Result<Operation> {
+        if self.parser.cursor.eat_word("relaxed") {
+            return Ok(Operation::GuardRelaxed {
+                needs_unlit: self.parser.cursor.eat_word("unlit"),
+            });
+        }
         self.parser.cursor.expect_word("matrix_room")?;
         let matrix_room = self.parser.integer()?;
         self.parser.cursor.expect(b',')?;

@@ -31,7 +31,7 @@ impl<B: Backend> Machine<B> {
             single.into_iter().chain(
                 primitive
                     .into_iter()
-                    .flat_map(|primitive| primitive.commands().map(|command| command)),
+                    .flat_map(|primitive| primitive.commands()),
             )
         });
         let id = self.backend.create_block(&mut commands)?;

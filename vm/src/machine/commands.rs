@@ -1,6 +1,6 @@
 //! What the machine does with each command.
 
-use dlvm_compiler::gl::{GL_PATCHES, GL_TEXTURE0, GL_TEXTURE_BINDING_2D};
+use dlvm_compiler::gl::{GL_PATCHES, GL_TEXTURE_BINDING_2D, GL_TEXTURE0};
 use dlvm_compiler::{Attribute, Bits, Command, Effects, Meaning, Slot, Slots};
 
 use super::Machine;

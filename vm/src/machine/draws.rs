@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use dlvm_compiler::bytecode::Style;
-use dlvm_compiler::{Baked, Batch, Command, GlError, Layout, Primitive, Quads, Slot, Slots, float_bits};
+use dlvm_compiler::{
+    Baked, Batch, Command, GlError, Layout, Primitive, Quads, Slot, Slots, float_bits,
+};
 
 use super::Machine;
 use super::pending::Source;
@@ -42,7 +44,9 @@ impl<B: Backend> Machine<B> {
             && if dirty.contains(Slot::MODELVIEW) {
                 self.is_relaxed && self.try_placing(program, mesh, mesh.used_slots())
             } else {
-                dirty.intersects(BAKEABLE) && self.pending.source != Source::Nothing && self.try_streaming(program, mesh, dirty)
+                dirty.intersects(BAKEABLE)
+                    && self.pending.source != Source::Nothing
+                    && self.try_streaming(program, mesh, dirty)
             };
         if !is_streamed {
             self.draw_stored(program, mesh);

@@ -22,9 +22,9 @@ use hashbrown::HashSet;
 
 pub(crate) use self::blocks::Block;
 pub use self::commands::Shortcut;
-pub(crate) use self::draws::StoredMesh;
 pub use self::culling::CULLING_INPUTS;
 use self::culling::CullingCredit;
+pub(crate) use self::draws::StoredMesh;
 use self::hazards::Hazards;
 use self::immediate::Assembler;
 use self::pending::Pending;

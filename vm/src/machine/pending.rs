@@ -7,9 +7,9 @@ use dlvm_compiler::gl::{GL_FLAT, GL_SMOOTH, GL_TRIANGLES};
 use dlvm_compiler::{Batch, Command, Layout, Slot, Slots};
 
 use super::Machine;
+use super::stream::Overlay;
 use crate::Backend;
 use crate::Draw;
-use super::stream::Overlay;
 use crate::registers::NO_PENDING;
 use crate::store::{offsets, page_of};
 
@@ -61,7 +61,9 @@ impl<B: Backend> Machine<B> {
     #[inline(always)]
     fn take_last_range(&mut self) -> Option<Range<u32>> {
         let Range { start, end } = std::mem::replace(&mut self.pending.last, 0..0);
-        let end = Some(std::mem::replace(&mut self.registers.pending_end, NO_PENDING)).filter(|&end| end != NO_PENDING).unwrap_or(end);
+        let end = Some(std::mem::replace(&mut self.registers.pending_end, NO_PENDING))
+            .filter(|&end| end != NO_PENDING)
+            .unwrap_or(end);
         (start != end).then(|| offsets(start..end))
     }
 

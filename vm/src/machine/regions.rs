@@ -43,9 +43,10 @@ impl<B: Backend> Machine<B> {
                     }
                     self.backend.command(Transform::Push.into());
                 }
-                Op::Draw { style, format, start, end, mesh } => {
-                    self.draw_mesh_now(program, &StoredMesh { style, format, positions: start..end, number: mesh })
-                }
+                Op::Draw { style, format, start, end, mesh } => self.draw_mesh_now(
+                    program,
+                    &StoredMesh { style, format, positions: start..end, number: mesh },
+                ),
                 Op::Cull { sets_state, skip, sphere } => {
                     if self.is_outside(sphere) {
                         let skipped = ops.split_off(..usize::from(skip)).unwrap_or_default();

@@ -22,14 +22,21 @@ impl<B: Backend> Machine<B> {
             && self.is(Slot::PROGRAM, 0)
             && self.is(Slot::RENDER_MODE, GL_RENDER)
             && (self.is(Slot::RESCALE_NORMAL, 0) || self.is(Slot::NORMALIZE, 1))
-            && Slots::span(Slot::TEXTURE_GEN_S, Slot::TEXTURE_GEN_Q).into_iter().all(|slot| self.is(slot, 0))
+            && Slots::span(Slot::TEXTURE_GEN_S, Slot::TEXTURE_GEN_Q)
+                .into_iter()
+                .all(|slot| self.is(slot, 0))
             && !self.has_used_other_units
             && (!needs_unlit || self.is(Slot::LIGHTING, 0))
     }
 
     /// Streams a small mesh under the transforms of the pushes that have not been sent.
     #[inline(never)]
-    pub(super) fn try_placing(&mut self, program: &Program, mesh: &StoredMesh, used: Slots) -> bool {
+    pub(super) fn try_placing(
+        &mut self,
+        program: &Program,
+        mesh: &StoredMesh,
+        used: Slots,
+    ) -> bool {
         if self.unsent_stacks != 1 || self.current_stack != Some(0) {
             return false;
         }
@@ -41,20 +48,30 @@ impl<B: Backend> Machine<B> {
         let Some(placement) = self.matrices[0].unsent_placement() else { return false };
         let dirty = (self.registers.dirty & used) - Slot::MODELVIEW.into();
         // The guards held when the stream was opened, and changing their state would have closed it.
-        let is_guarded = self.pending.places && (self.pending.stream.layout().has(Attribute::NORMAL) || !placement.turns_normals());
-        (is_guarded && self.extend_stream(mesh, dirty, Some(&placement))) || self.start_placing(program, mesh, used, &placement)
+        let is_guarded = self.pending.places
+            && (self.pending.stream.layout().has(Attribute::NORMAL) || !placement.turns_normals());
+        (is_guarded && self.extend_stream(mesh, dirty, Some(&placement)))
+            || self.start_placing(program, mesh, used, &placement)
     }
 
     #[inline(never)]
-    fn start_placing(&mut self, program: &Program, mesh: &StoredMesh, used: Slots, placement: &Placement) -> bool {
+    fn start_placing(
+        &mut self,
+        program: &Program,
+        mesh: &StoredMesh,
+        used: Slots,
+        placement: &Placement,
+    ) -> bool {
         self.send_state(used - BAKEABLE - Slots::MATRICES - Slots::MATRIX_MODE);
         let own = self.store.layout(page_of(mesh.positions.start));
         let Some(mut baked) = self.bake(own) else { return false };
-        let needs_normal = placement.turns_normals() && !own.has(Attribute::NORMAL) && !self.is(Slot::LIGHTING, 0);
+        let needs_normal =
+            placement.turns_normals() && !own.has(Attribute::NORMAL) && !self.is(Slot::LIGHTING, 0);
         if needs_normal {
             baked = Baked { normal: self.learn(Slot::NORMAL).map(bytemuck::cast), ..baked };
         }
-        let is_open = self.may_bake_transforms(needs_normal && baked.normal.is_none()) && self.open_overlay(program, mesh, baked);
+        let is_open = self.may_bake_transforms(needs_normal && baked.normal.is_none())
+            && self.open_overlay(program, mesh, baked);
         self.pending.places |= is_open;
         is_open && self.extend_stream(mesh, Slots::NONE, Some(placement))
     }

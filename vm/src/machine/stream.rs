@@ -27,27 +27,48 @@ pub(super) struct Overlay {
 impl<B: Backend> Machine<B> {
     /// Copies a small mesh into the stream, if only its colour or normal keeps it from joining a draw.
     #[inline(never)]
-    pub(super) fn try_streaming(&mut self, program: &Program, mesh: &StoredMesh, dirty: Slots) -> bool {
+    pub(super) fn try_streaming(
+        &mut self,
+        program: &Program,
+        mesh: &StoredMesh,
+        dirty: Slots,
+    ) -> bool {
         self.extend_stream(mesh, dirty, None) || self.start_streaming(program, mesh, dirty)
     }
 
     /// Streams a mesh under the overlay that is in use, if that covers what is dirty.
     #[inline(always)]
-    pub(super) fn extend_stream(&mut self, mesh: &StoredMesh, dirty: Slots, placement: Option<&Placement>) -> bool {
+    pub(super) fn extend_stream(
+        &mut self,
+        mesh: &StoredMesh,
+        dirty: Slots,
+        placement: Option<&Placement>,
+    ) -> bool {
         let (pending, position) = (&mut self.pending, mesh.positions.start);
-        let (Source::Stream, Some(overlay)) = (pending.source, &pending.overlay) else { return false };
-        if (overlay.page, overlay.style) != (page_of(position), mesh.style) || !(dirty - overlay.slots).is_empty() {
+        let (Source::Stream, Some(overlay)) = (pending.source, &pending.overlay) else {
+            return false;
+        };
+        if (overlay.page, overlay.style) != (page_of(position), mesh.style)
+            || !(dirty - overlay.slots).is_empty()
+        {
             return false;
         }
         let layout = pending.stream.layout();
         let Some(template) = self.store.template(position, layout) else { return false };
-        if !pending.stream.has_room(template.index_count) || placement.is_some_and(|p| !p.suits(template.radius)) {
+        if !pending.stream.has_room(template.index_count)
+            || placement.is_some_and(|p| !p.suits(template.radius))
+        {
             return false;
         }
-        let (vertices, stride) = pending.stream.extend(template.vertices, template.index_chunks, template.index_count);
+        let (vertices, stride) =
+            pending.stream.extend(template.vertices, template.index_chunks, template.index_count);
         for (field, slot) in overlay.fields.into_iter().zip([Slot::NORMAL, Slot::COLOR]) {
             if let Some(field) = field {
-                field.fill(vertices, stride, bytemuck::cast_ref(&self.registers.wanted[slot.index()]));
+                field.fill(
+                    vertices,
+                    stride,
+                    bytemuck::cast_ref(&self.registers.wanted[slot.index()]),
+                );
             }
         }
         if let Some(placement) = placement {
@@ -62,16 +83,27 @@ impl<B: Backend> Machine<B> {
             return false;
         }
         let page = page_of(mesh.positions.start);
-        let is_streaming = self.pending.source == Source::Stream && self.registers.pending_style.mode == mesh.style.mode;
-        if !is_streaming && (self.pending.source != Source::Page(page) || self.registers.changed(dirty).is_empty()) {
+        let is_streaming = self.pending.source == Source::Stream
+            && self.registers.pending_style.mode == mesh.style.mode;
+        if !is_streaming
+            && (self.pending.source != Source::Page(page)
+                || self.registers.changed(dirty).is_empty())
+        {
             return false;
         }
         let baked = self.bake(self.store.layout(page)).filter(|baked| *baked != Baked::default());
-        baked.is_some_and(|baked| self.open_overlay(program, mesh, baked) && self.extend_stream(mesh, Slots::NONE, None))
+        baked.is_some_and(|baked| {
+            self.open_overlay(program, mesh, baked) && self.extend_stream(mesh, Slots::NONE, None)
+        })
     }
 
     /// Gets the stream ready for a mesh, with the current values of the attributes in `baked`.
-    pub(super) fn open_overlay(&mut self, program: &Program, mesh: &StoredMesh, baked: Baked) -> bool {
+    pub(super) fn open_overlay(
+        &mut self,
+        program: &Program,
+        mesh: &StoredMesh,
+        baked: Baked,
+    ) -> bool {
         let (style, position) = (mesh.style, mesh.positions.start);
         if !style.mode.is_independent() || self.hazards().forbid_merging(style.mode) {
             return false;
@@ -88,9 +120,15 @@ impl<B: Backend> Machine<B> {
             self.scratch.share_vertices();
             self.store.insert_template(position, &self.scratch);
         }
-        self.open_stream(style.mode, layout, style.has_flat_color || baked.color.is_some(), mesh.positions.len());
+        self.open_stream(
+            style.mode,
+            layout,
+            style.has_flat_color || baked.color.is_some(),
+            mesh.positions.len(),
+        );
         let slots = layout.slots() - own.slots();
-        let fields = [Attribute::NORMAL, Attribute::COLOR].map(|a| layout.field(a).filter(|_| slots.contains(a.slot())));
+        let fields = [Attribute::NORMAL, Attribute::COLOR]
+            .map(|a| layout.field(a).filter(|_| slots.contains(a.slot())));
         self.pending.overlay = Some(Overlay { page, style, slots, fields });
         true
     }
@@ -103,16 +141,24 @@ impl<B: Backend> Machine<B> {
         if self.pending.source == Source::Stream {
             wanted |= self.pending.stream.layout().slots();
         }
-        let value = |slot| self.registers.value(slot).filter(|_| wanted.contains(slot)).map(bytemuck::cast);
+        let value =
+            |slot| self.registers.value(slot).filter(|_| wanted.contains(slot)).map(bytemuck::cast);
         let baked = Baked::for_layout(layout, value(Slot::NORMAL), value(Slot::COLOR));
         (self.registers.dirty & BAKEABLE & used_by(baked.widen(layout))).is_empty().then_some(baked)
     }
 
     /// Makes the pending draw a stream of this kind with room for `vertices`.
     #[inline(always)]
-    pub(super) fn open_stream(&mut self, mode: Mode, layout: Layout, has_flat_color: bool, vertices: usize) {
+    pub(super) fn open_stream(
+        &mut self,
+        mode: Mode,
+        layout: Layout,
+        has_flat_color: bool,
+        vertices: usize,
+    ) {
         let (needs_flat, pending) = (self.needs_flat(has_flat_color), &self.pending);
-        let is_open = pending.source == Source::Stream && (self.registers.pending_style.mode, pending.needs_flat) == (mode, needs_flat);
+        let is_open = pending.source == Source::Stream
+            && (self.registers.pending_style.mode, pending.needs_flat) == (mode, needs_flat);
         if !(is_open && pending.stream.layout() == layout && pending.stream.has_room(vertices)) {
             self.start_pending(Source::Stream, Style { mode, has_flat_color }, layout);
             self.pending.stream.reset(layout);

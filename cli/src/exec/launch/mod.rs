@@ -45,6 +45,9 @@ pub fn exec(args: ExecArgs) -> Result<ExitCode> {
     if let Some((name, _)) = TIERS.iter().find(|(_, tier)| Some(*tier) == args.engine.tier) {
         command.env(variable::TIER, name);
     }
+    if args.engine.relaxed {
+        command.env(variable::RELAXED, "1");
+    }
     let start_reporter = || reporter::start(args.engine.json, args.stats_file.as_deref());
     let stats_folder = (args.engine.stats || args.engine.json).then(start_reporter).transpose()?;
     if let Some(folder) = &stats_folder {

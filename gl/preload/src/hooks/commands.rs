@@ -65,7 +65,12 @@ fn intercept(layer: &mut Layer, function: &str, command: &Command<'_>, has_image
 
 /// The one copy of [`intercept`] for the calls that are not worth a copy of their own.
 #[inline(never)]
-fn intercept_any(layer: &mut Layer, function: &str, command: &Command<'_>, has_image: bool) -> bool {
+fn intercept_any(
+    layer: &mut Layer,
+    function: &str,
+    command: &Command<'_>,
+    has_image: bool,
+) -> bool {
     intercept(layer, function, command, has_image)
 }
 
@@ -140,7 +145,8 @@ const WITH_SHORTCUT: &[&str] = &[
     "glShadeModel", "glFrontFace", "glLineWidth", "glBlendFunc", "glDepthMask", "glPushMatrix", "glPopMatrix",
     "glLoadIdentity", "glTranslate", "glRotate", "glScale", "glLoadMatrix", "glMultMatrix",
 ];
-const FREQUENT: &[&str] = &["glCallList", "glBegin\0", "glEnd\0", "glMatrixMode", "glBindTexture", "glClear\0"];
+const FREQUENT: &[&str] =
+    &["glCallList", "glBegin\0", "glEnd\0", "glMatrixMode", "glBindTexture", "glClear\0"];
 
 const fn is_among(name: &str, prefixes: &[&str]) -> bool {
     let Some((prefix, others)) = prefixes.split_first() else { return false };

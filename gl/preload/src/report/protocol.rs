@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 pub mod variable {
     /// The name of the tier to force.
     pub const TIER: &str = "DLVM_TIER";
+    /// Not empty for the relaxed mode.
+    pub const RELAXED: &str = "DLVM_RELAXED";
     /// The names of the stages to dump, separated by commas.
     pub const DUMP_STAGES: &str = "DLVM_DUMP_STAGES";
     /// The lists to dump, separated by commas. Empty for all.
