@@ -176,7 +176,7 @@ impl<'a> Primitive<'a> {
     }
 
     /// The attribute commands that make the vertices, without `glBegin` and `glEnd`.
-    pub fn vertex_commands(&self) -> impl Iterator<Item = Command<'static>> + use<'a> {
+    pub fn vertex_commands(&self) -> impl Iterator<Item = Command<'a>> + use<'a> {
         let fields = self.layout.fields();
         let position_last = fields.clone().skip(1).chain(fields.take(1));
         self.vertices.chunks_exact(self.layout.stride()).flat_map(move |vertex| {
@@ -189,7 +189,7 @@ impl<'a> Primitive<'a> {
     }
 
     /// The primitive as immediate-mode commands.
-    pub fn commands(&self) -> impl Iterator<Item = Command<'static>> + use<'a> {
+    pub fn commands(&self) -> impl Iterator<Item = Command<'a>> + use<'a> {
         let begin = Command::Begin { mode: self.mode as u32 };
         [begin].into_iter().chain(self.vertex_commands()).chain([Command::End {}])
     }

@@ -162,12 +162,7 @@ impl Recorder {
             self.words = Vec::new();
             return Err(GlError::OutOfMemory);
         }
-        Ok(Recording {
-            words,
-            draws,
-            has_vertex_materials,
-            _attachments: attachments.map(Box::new),
-        })
+        Ok(Recording { words, draws, has_vertex_materials, attachments: attachments.map(Box::new) })
     }
 
     /// Makes room for `words` more, or gives up on the list.

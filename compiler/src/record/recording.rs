@@ -27,7 +27,7 @@ pub struct Recording {
     pub(super) has_vertex_materials: bool,
     // Boxed because few lists have any, and there can be millions of lists.
     #[allow(clippy::box_collection)]
-    pub(super) _attachments: Option<Box<Vec<Attachment>>>,
+    pub(super) attachments: Option<Box<Vec<Attachment>>>,
 }
 
 /// One entry of a recording.
@@ -143,6 +143,11 @@ impl Recording {
         self.has_vertex_materials
     }
 
+    /// Whether the two mean the same, bit for bit. What a host attached cannot be compared.
+    pub fn repeats(&self, other: &Recording) -> bool {
+        self.attachments.is_none() && other.attachments.is_none() && self.words == other.words
+    }
+
     /// All records.
     #[inline]
     pub fn records(&self) -> Records<'_> {
@@ -197,7 +202,7 @@ impl<'a> FromIterator<Record<'a>> for Recording {
                 Record::Primitive(_) | Record::Command(Command::Begin { .. })
             ));
         }
-        Recording { words: words.into(), draws, has_vertex_materials: false, _attachments: None }
+        Recording { words: words.into(), draws, has_vertex_materials: false, attachments: None }
     }
 }
 

@@ -39,6 +39,17 @@ static CONTEXTS: Mutex<BTreeMap<Handle, Entry>> = Mutex::new(BTreeMap::new());
 
 thread_local! {
     static CURRENT: Cell<Option<Handle>> = const { Cell::new(None) };
+    static LAST_DRAW: LastDraw = const { LastDraw };
+}
+
+/// Sends the pending draw when its thread ends. `exit` does that before it runs any handler, and a
+/// handler that releases the context would be too late: the driver's compiler is destroyed by then.
+struct LastDraw;
+
+impl Drop for LastDraw {
+    fn drop(&mut self) {
+        thread::with_layer(|layer| layer.context().flush_for(Slots::NONE));
+    }
 }
 
 fn new_entry(display: usize, group: Option<Arc<Group>>) -> Entry {
@@ -78,7 +89,7 @@ pub fn overwritten(context: Handle) {
 pub fn unhooked<T>(call: impl FnOnce() -> T) -> T {
     let layer = thread::take();
     let result = call();
-    layer.map(thread::put);
+    layer.into_iter().for_each(thread::put);
     result
 }
 
@@ -123,5 +134,6 @@ fn enter(context: Handle, display: usize) -> Option<()> {
     }
     layer.tidy();
     thread::put(layer);
+    _ = LAST_DRAW.try_with(|_| ());
     Some(())
 }

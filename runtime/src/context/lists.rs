@@ -42,6 +42,13 @@ impl<B: Backend> Context<B> {
         let too_large =
             LimitExceeded::ListBytes { list: name, limit: self.group.limits().list_bytes };
         let recording = self.recorder.finish().map(Arc::new).map_err(|_| too_large);
+        // Programs that rebuild a list in every frame often record the same again.
+        if let (Ok(new), Some(old)) = (&recording, self.table.get(name))
+            && new.repeats(&old.recording)
+        {
+            self.table.totals.definitions += 1;
+            return;
+        }
         match recording.and_then(|recording| {
             self.group.define(&self.table.signal, name, &recording).map(|()| recording)
         }) {

@@ -28,11 +28,9 @@ impl<B: Backend> Machine<B> {
                 Record::Command(command) => (Some(command), None),
                 Record::Primitive(primitive) => (None, Some(primitive)),
             };
-            single.into_iter().chain(
-                primitive
-                    .into_iter()
-                    .flat_map(|primitive| primitive.commands()),
-            )
+            single
+                .into_iter()
+                .chain(primitive.into_iter().flat_map(|primitive| primitive.commands()))
         });
         let id = self.backend.create_block(&mut commands)?;
         Some(Block { at: range.start, id, finals: run.finals.into() })

@@ -72,7 +72,7 @@ fn use_font(layer: &mut Layer, count: i32, base: i32, make_glyphs: impl FnOnce(i
         let (name, glyph) = (base.cast_unsigned().wrapping_add(offset), first + offset);
         layer.context.new_list(name, GL_COMPILE);
         layer.record_driver_list(glyph, b"glXUseXFont", Slots::NONE);
-        layer.context.end_list();
+        layer.end_list();
     }
     Some(())
 }
