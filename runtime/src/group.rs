@@ -136,13 +136,20 @@ impl ShareGroup {
         names.into_iter().map(|name| (name, shared.lists.get(name).cloned().flatten())).collect()
     }
 
+    /// Returns the new definition, or `None` if it repeats the old one. That one then stays, with
+    /// all that was compiled from it, since many programs record the same list in every frame.
     pub(crate) fn define(
         &self,
         author: &Arc<Signal>,
         list: u32,
-        recording: &Arc<Recording>,
-    ) -> Result<(), LimitExceeded> {
-        let (mut shared, recording) = (self.lock(), Some(Arc::clone(recording)));
+        recording: Recording,
+    ) -> Result<Option<Arc<Recording>>, LimitExceeded> {
+        let mut shared = self.lock();
+        if shared.lists.get(list).and_then(Option::as_ref).is_some_and(|old| recording.repeats(old))
+        {
+            return Ok(None);
+        }
+        let recording = Some(Arc::new(recording));
         let old_size = shared.lists.get(list).map_or(0, size_of_list);
         if shared.bytes - old_size + size_of_list(&recording) > self.limits.total_bytes {
             return Err(LimitExceeded::TotalBytes { list, limit: self.limits.total_bytes });
@@ -150,8 +157,8 @@ impl ShareGroup {
         if old_size == 0 && !shared.used.contains(&list) {
             shared.mark_used(list..=list);
         }
-        shared.replace(author, list, recording);
-        Ok(())
+        shared.replace(author, list, recording.clone());
+        Ok(recording)
     }
 
     /// Deletes a range of names, and returns those that had a definition.

@@ -1,7 +1,5 @@
 //! Making, deleting and asking about lists. None of these is ever recorded.
 
-use std::sync::Arc;
-
 use dlvm_compiler::GlError;
 use dlvm_compiler::gl::*;
 use dlvm_vm::{Backend, MAX_NESTING};
@@ -41,18 +39,11 @@ impl<B: Backend> Context<B> {
         let Some(OpenList { name, .. }) = self.open.take() else { return };
         let too_large =
             LimitExceeded::ListBytes { list: name, limit: self.group.limits().list_bytes };
-        let recording = self.recorder.finish().map(Arc::new).map_err(|_| too_large);
-        // Programs that rebuild a list in every frame often record the same again.
-        if let (Ok(new), Some(old)) = (&recording, self.table.get(name))
-            && new.repeats(&old.recording)
+        let recording = self.recorder.finish().map_err(|_| too_large);
+        match recording.and_then(|recording| self.group.define(&self.table.signal, name, recording))
         {
-            self.table.totals.definitions += 1;
-            return;
-        }
-        match recording.and_then(|recording| {
-            self.group.define(&self.table.signal, name, &recording).map(|()| recording)
-        }) {
-            Ok(recording) => self.table.replace(&mut self.machine, name, Some(recording)),
+            Ok(Some(recording)) => self.table.replace(&mut self.machine, name, Some(recording)),
+            Ok(None) => self.table.totals.definitions += 1,
             Err(limit) => self.exceed(limit),
         }
     }
