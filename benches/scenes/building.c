@@ -1,5 +1,5 @@
 /* What it costs to record lists and draw them: `building triangles|mesh COUNT`.
- * Prints the CPU ns up to the end of the first draw, and the resident bytes once the lists are hot. */
+ * Prints the CPU ns up to the end of the first draw, and the resident bytes then and once hot. */
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <GL/gl.h>
@@ -89,8 +89,8 @@ int main(int argc, char **argv) {
     double bytes = resident_bytes(), start = cpu_ns();
     int lists = (strcmp(argv[1], "mesh") ? record_triangles : record_mesh)(atoi(argv[2]));
     draw(lists, 1);
-    double ns = cpu_ns() - start;
+    double ns = cpu_ns() - start, cold = resident_bytes();
     draw(lists, FRAMES_UNTIL_HOT);
-    printf("%.0f %.0f\n", ns, resident_bytes() - bytes);
+    printf("%.0f %.0f %.0f\n", ns, cold - bytes, resident_bytes() - bytes);
     return glGetError() != GL_NO_ERROR;
 }

@@ -117,6 +117,8 @@ typedef struct {
     double compile_share;
     // No more native code is made while this many bytes of it are in use.
     size_t code_budget;
+    // Not zero to merge draws across transforms, which changes how positions and normals round.
+    uint64_t relaxed;
 } dlvm_config;
 
 // What a vertex holds, in floats. Components that it leaves out are those of (0, 0, 0, 1).

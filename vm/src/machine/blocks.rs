@@ -42,6 +42,7 @@ impl<B: Backend> Machine<B> {
         self.send_draws();
         self.send_state(Slots::ALL - own);
         self.use_flat_shading(false);
+        let Some([tracks_color, ..]) = self.learn(Slot::COLOR_MATERIAL) else { return false };
         if self.hazards().forbid_merging(Mode::Lines) {
             return false;
         }
@@ -50,7 +51,7 @@ impl<B: Backend> Machine<B> {
         // Setting these again covers a driver that loses what follows the last vertex.
         self.registers.unknown |= own;
         block.finals.iter().for_each(|&(slot, value)| self.registers.set(slot, value));
-        if !self.is(Slot::COLOR_MATERIAL, 0) {
+        if tracks_color != 0 {
             // The block may have overwritten materials that should follow the colour.
             self.send_state(Slots::COLOR);
             self.backend.command(Command::Disable { cap: GL_COLOR_MATERIAL });
