@@ -36,11 +36,6 @@ pub fn write_list(out: &mut impl Write, name: u32, recording: &Recording) -> io:
     writeln!(out, "glEndList();")
 }
 
-/// Writes a `glDeleteLists`.
-pub fn write_deletion(out: &mut impl Write, first: u32, range: i32) -> io::Result<()> {
-    writeln!(out, "glDeleteLists({first}, {range});")
-}
-
 fn text_of(kind: Kind, arg: Arg<'_>) -> impl Display {
     fmt::from_fn(move |f| match (kind, arg) {
         (Kind::Image, Arg::Ubytes(pixels)) if pixels.len() > LISTED_IMAGE_BYTES => {

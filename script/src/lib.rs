@@ -26,7 +26,7 @@ mod read;
 #[cfg(feature = "reader")]
 mod syntax;
 
-pub use capture::{FORMAT_VERSION, write_deletion, write_header, write_list};
+pub use capture::{FORMAT_VERSION, write_header, write_list};
 pub use dump::{STAGES, stage_name, stage_named, write_dump};
 #[cfg(feature = "reader")]
 pub use {

@@ -120,6 +120,7 @@ impl<B: Backend> Context<B> {
 
     /// Keeps a value until the open list is deleted or replaced, on whichever thread that happens.
     /// It suits what a [`Command::Host`] refers to. With no list open, the value is dropped now.
+    /// Its `Drop` may run under the share group's lock, so it must not use the group or its contexts.
     pub fn attach(&mut self, attachment: Attachment) {
         if self.open.is_some() {
             self.recorder.attach(attachment);

@@ -4,7 +4,7 @@ use dlvm::{
     Attribute, Command, DumpOptions, Effects, Opcode, Record, Recording, Slots, Stage, dump,
 };
 use dlvm_compiler::ir::{Listing, verify};
-use dlvm_script::{parse_ir, write_deletion, write_header, write_list};
+use dlvm_script::{parse_ir, write_header, write_list};
 
 use crate::{calls, context_after, error_in};
 
@@ -145,7 +145,7 @@ fn a_capture_that_is_cut_anywhere_keeps_its_whole_lists() {
         assert_eq!((gl.group().names(), gl.open_list()), (vec![1], None), "{end}");
         assert!(warnings[0].message.contains("cut off"));
     }
-    write_deletion(&mut text, 1, 1).unwrap();
+    text.extend(b"glDeleteLists(1, 1);\n");
     let (gl, warnings) = context_after(&text);
     assert_eq!((gl.group().names(), warnings), (vec![2], vec![]));
 }

@@ -13,7 +13,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, Write};
 use std::mem::{Discriminant, ManuallyDrop, discriminant};
 use std::os::fd::FromRawFd;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use dlvm::LimitExceeded;
 
@@ -70,12 +70,19 @@ impl Layer {
     pub fn end_list(&mut self) {
         let name = self.context().open_list();
         if let Some((snapshots, name)) = self.report.0.as_mut().zip(name) {
-            if self.context.group().recording(name).is_some() {
+            let old = self.context.group().recording(name);
+            if old.is_some() {
                 snapshots.update(&self.context, Moment::Removal);
             }
-            snapshots.history.note_definition(name);
+            self.context.end_list();
+            // A list that is recorded again unchanged stays, and its count runs on.
+            let new = self.context.group().recording(name);
+            if new.as_ref().map(Arc::as_ptr) != old.as_ref().map(Arc::as_ptr) {
+                snapshots.history.note_definition(name);
+            }
+        } else {
+            self.context.end_list();
         }
-        self.context.end_list();
         if let Some(name) = name
             && (SETTINGS.capture.is_some() || !SETTINGS.dump_stages.is_empty())
             && !self.is_recording()
