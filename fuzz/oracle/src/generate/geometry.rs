@@ -161,6 +161,10 @@ impl Generator<'_> {
             if self.sometimes(Trait::BadArguments, 16) { BAD_ENUM } else { self.whole_mode() };
         let arrays = &ARRAYS[self.pick(&[0..1, 0..2, 0..3, 2..4, 3..5, 4..7, 5..6, 1..3])];
         let (first, count) = (self.below(8), self.pick(&[3, 4, 6, 24, 0, 1]));
+        let has_position = arrays.iter().any(|array| array.attribute == Attribute::POSITION);
+        if !self.has(Trait::EmptyDraws) && (count < 3 || !has_position) {
+            return;
+        }
         let elements = if self.one_in(2) {
             Elements::Indices(&ARRAY_DATA.2[first..][..count])
         } else {

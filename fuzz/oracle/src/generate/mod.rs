@@ -51,6 +51,8 @@ enum Trait {
     Quads,
     /// Mesa 22.3 fails to restore what changed inside an inner push of other groups.
     MixedGroups,
+    /// After an empty array draw, Mesa 22.3 may draw with an earlier current colour.
+    EmptyDraws,
     Oversized,
 }
 
@@ -165,8 +167,9 @@ impl Generator<'_> {
             self.traits |= u32::from(self.one_in(3)) << chosen as u32;
         }
         self.traits |= u32::from(self.one_in(4)) << Culling as u32;
-        self.traits |=
-            u32::from(is_model) << Quads as u32 | u32::from(is_model) << MixedGroups as u32;
+        for chosen in [Quads, MixedGroups, EmptyDraws] {
+            self.traits |= u32::from(is_model) << chosen as u32;
+        }
         self.traits |=
             u32::from(audience == Audience::ModelWithOversizedPrimitives) << Oversized as u32;
         self.choose_setup();
