@@ -49,6 +49,8 @@ pub struct Setup {
     pub has_code_budget: bool,
     /// How often [`Tier::Auto`] replays a list before it optimises it.
     pub plain_calls: u32,
+    /// Whether dlvm may bake transforms into vertices.
+    pub relaxed: bool,
 }
 
 impl Default for Setup {
@@ -62,6 +64,7 @@ impl Default for Setup {
             native_tier: Tier::Jit,
             has_code_budget: true,
             plain_calls: 1,
+            relaxed: false,
         }
     }
 }

@@ -1,7 +1,14 @@
 //! When two runs count as the same.
 
+use glam::{DMat3, DMat4, DVec4, Mat4};
+
 use crate::Model;
-use crate::model::{ColorSource, Element, Event};
+use crate::model::{ColorSource, Element, Event, Vertex};
+
+/// In the relaxed mode, relative to the largest elements of the modelview matrix and the position.
+const POSITION_TOLERANCE: f64 = 1e-4;
+/// The same for the inverse matrix, times the matrix's condition number.
+const NORMAL_TOLERANCE: f64 = 1e-4;
 
 #[derive(Clone, Copy, Debug)]
 enum Difference {
@@ -30,12 +37,53 @@ fn require(holds: bool, difference: Difference) -> Result<(), Difference> {
     if holds { Ok(()) } else { Err(difference) }
 }
 
+fn vector(bits: [u32; 4]) -> DVec4 {
+    bits.map(|bits| f64::from(f32::from_bits(bits))).into()
+}
+
+fn largest(elements: &[f64]) -> f64 {
+    elements.iter().fold(0.0, |most, element| element.abs().max(most))
+}
+
+fn positions_are_close(matrices: [DMat4; 2], positions: [DVec4; 2]) -> bool {
+    let scale = largest(&matrices[0].to_cols_array()) * largest(&positions[0].to_array());
+    let eyes = [0, 1].map(|side| matrices[side] * positions[side]);
+    !eyes[0].is_finite() || eyes[0].abs_diff_eq(eyes[1], POSITION_TOLERANCE * scale)
+}
+
+fn normals_are_close(matrices: [DMat4; 2], normals: [DVec4; 2]) -> bool {
+    let inverses = matrices.map(|matrix| DMat3::from_mat4(matrix).try_inverse());
+    let [Some(wanted), Some(got)] = inverses else { return true };
+    let scale = largest(&wanted.to_cols_array());
+    let condition = scale * largest(&DMat3::from_mat4(matrices[0]).to_cols_array());
+    let eyes =
+        [wanted.transpose() * normals[0].truncate(), got.transpose() * normals[1].truncate()];
+    eyes[0].abs_diff_eq(eyes[1], NORMAL_TOLERANCE * scale * condition)
+}
+
 /// Compares what is drawn where. This is the only place that looks at positions, normals and the
 /// modelview matrix of a draw.
 fn compare_vertices(expected: &Element, actual: &Element) -> Result<(), Difference> {
     let matrices = [expected, actual].map(|element| element.conditions.modelview);
-    require(matrices[0].bits() == matrices[1].bits(), Difference::Modelview)?;
-    require(expected.corners == actual.corners, Difference::Corners)
+    if matrices[0].bits() == matrices[1].bits() && expected.corners == actual.corners {
+        return Ok(());
+    }
+    require(
+        expected.conditions.may_bake || expected.corners != actual.corners,
+        Difference::Modelview,
+    )?;
+    let matrices = matrices.map(|matrix| Mat4::from_cols_array(&matrix.0).as_dmat4());
+    let is_close = |(a, b): (&Vertex, &Vertex)| {
+        *a == Vertex { position: a.position, normal: a.normal, ..*b }
+            && positions_are_close(matrices, [a.position, b.position].map(vector))
+            && (!expected.conditions.is_lit
+                || normals_are_close(matrices, [a.normal, b.normal].map(vector)))
+    };
+    let may_differ = expected.conditions.may_bake && expected.corners.len() == actual.corners.len();
+    require(
+        may_differ && expected.corners.iter().zip(&actual.corners).all(is_close),
+        Difference::Corners,
+    )
 }
 
 /// Flat shading may, and must, replace smooth where interpolation would round a constant colour.

@@ -15,6 +15,7 @@ pub fn context<B: Backend>(backend: B, setup: &Setup, tier: Tier) -> Context<B> 
     let config = Config {
         tier,
         plain_calls: setup.plain_calls,
+        relaxed: setup.relaxed,
         hot_ops: 1,
         compile_share: 1e9,
         code_budget: if has_budget { Config::default().code_budget } else { 0 },

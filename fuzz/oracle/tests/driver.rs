@@ -96,7 +96,14 @@ fn check(case: &Case) -> Result<(), String> {
     let mut gl =
         Reference::new(backend, setup.work_per_call, costs.expect("a driver is never spent"));
     _ = run(&mut gl, &case.steps, |gl, step| expected.extend(read(gl, &surface, step)));
-    let found = expected.iter().zip(&actual).find_map(|(wanted, got)| difference(wanted, got));
+    // Mesa copies the colour into the materials at times that depend on what it has buffered.
+    let is_tracking =
+        |step: &Step| matches!(step, Step::Issue(Command::Enable { cap: GL_COLOR_MATERIAL }));
+    let tracks = case.steps.iter().any(is_tracking);
+    let is_reliable =
+        |reading: &Reading| !(tracks && matches!(reading, Reading::State(Query::Material(..), _)));
+    let mut pairs = expected.iter().zip(&actual).filter(|(wanted, _)| is_reliable(wanted));
+    let found = pairs.find_map(|(wanted, got)| difference(wanted, got));
     found.map_or(Ok(()), |problem| Err(format!("on Tier::{tier:?}, {problem}")))
 }
 

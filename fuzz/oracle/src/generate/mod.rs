@@ -53,6 +53,7 @@ enum Trait {
     MixedGroups,
     /// After an empty array draw, Mesa 22.3 may draw with an earlier current colour.
     EmptyDraws,
+    Relaxable,
     Oversized,
 }
 
@@ -167,7 +168,7 @@ impl Generator<'_> {
             self.traits |= u32::from(self.one_in(3)) << chosen as u32;
         }
         self.traits |= u32::from(self.one_in(4)) << Culling as u32;
-        for chosen in [Quads, MixedGroups, EmptyDraws] {
+        for chosen in [Quads, MixedGroups, EmptyDraws, Relaxable] {
             self.traits |= u32::from(is_model) << chosen as u32;
         }
         self.traits |=
@@ -206,6 +207,8 @@ impl Generator<'_> {
             native_tier: if self.one_in(2) { Tier::Auto } else { Tier::Jit },
             has_code_budget: !self.one_in(4),
             plain_calls: self.below(3) as u32,
+            // No tolerance holds where huge numbers cancel.
+            relaxed: self.sometimes(Trait::Relaxable, 3) && !self.has(Trait::OddNumbers),
         };
     }
 

@@ -21,7 +21,7 @@ use dlvm::{Attribute, Command, GlError, Opcode, Slots};
 
 pub use self::host::HostAction;
 use self::matrices::{FIRST_TEXTURE_STACK, Matrix};
-pub(crate) use self::primitives::{ColorSource, Element};
+pub(crate) use self::primitives::{ColorSource, Element, Vertex};
 use self::primitives::{Open, rhythm};
 use self::settings::*;
 use self::values::{Key, Value, Values, digest, word};

@@ -47,6 +47,9 @@ pub enum ColorSource {
 pub struct Conditions {
     pub settings: Rc<Values>,
     pub modelview: Matrix,
+    /// Whether only the eye-space positions and normals need to be right, and only nearly.
+    pub may_bake: bool,
+    pub is_lit: bool,
     pub is_flat: bool,
     pub color: ColorSource,
     /// Whether smooth shading of equal colours can give another colour than flat shading.
@@ -140,6 +143,15 @@ impl Model {
         self.settings.get(PROGRAM)[0] != 0 || self.is_enabled(GL_VERTEX_PROGRAM_ARB)
     }
 
+    fn shows_object_space(&self) -> bool {
+        let generates = |name| (GL_TEXTURE_GEN_S..=GL_TEXTURE_GEN_Q).contains(&name);
+        let rescales = self.is_enabled(GL_RESCALE_NORMAL) && !self.is_enabled(GL_NORMALIZE);
+        self.has_vertex_program()
+            || self.settings.get(RENDER_MODE) != word(GL_RENDER)
+            || self.settings.iter().any(|(key, _)| generates(key.name))
+            || (rescales && self.is_enabled(GL_LIGHTING))
+    }
+
     fn may_split(&self, mode: u32) -> bool {
         let capabilities = self.setup.capabilities;
         let shows_structure = self.counts_primitives()
@@ -168,6 +180,8 @@ impl Model {
         let conditions = Rc::new(Conditions {
             settings: Rc::clone(&self.settings),
             modelview: self.top(0),
+            may_bake: self.setup.relaxed && !self.shows_object_space(),
+            is_lit: self.is_enabled(GL_LIGHTING),
             is_flat: self.selectors.get(SHADE_MODEL) == word(GL_FLAT),
             color,
             rounds_colors: self.setup.capabilities.rounds_interpolated_colors
