@@ -303,18 +303,25 @@ impl GlBackend {
             // The bindings cannot be given back inside the primitive, should that be needed.
             Command::Begin { .. } => self.give_back_bindings(),
             Command::End {} => self.has_unsettled_current = false,
-            Command::PushAttrib { .. } | Command::PopAttrib {} | Command::ColorMaterial { .. }
-                if self.has_unsettled_current =>
-            {
+            Command::PushAttrib { .. } | Command::PopAttrib {} if self.has_unsettled_current => {
+                self.settle_current();
+            }
+            // A needless query would change what Mesa makes of the program's own materials.
+            Command::ColorMaterial { .. } if self.has_unsettled_current && self.tracks_color() => {
                 self.settle_current();
             }
             _ => {}
         }
     }
 
+    fn tracks_color(&self) -> bool {
+        // SAFETY: the promise made to `new`. Inside `glBegin` this raises the command's own error.
+        unsafe { (self.gl.IsEnabled)(GL_COLOR_MATERIAL) != 0 }
+    }
+
     /// Mesa 22 loses track of a colour or material that is set just before `glPushAttrib`,
-    /// `glPopAttrib` or `glColorMaterial`. The program may have drawn in between, which dlvm has done earlier or not at
-    /// all. A query makes Mesa take the value in as the draw would have.
+    /// `glPopAttrib` or `glColorMaterial`. The program may have drawn in between, which dlvm has done
+    /// earlier or not at all. A query makes Mesa take the value in as the draw would have.
     #[cold]
     fn settle_current(&mut self) {
         self.has_unsettled_current = false;

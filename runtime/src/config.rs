@@ -88,8 +88,12 @@ pub struct Limits {
 impl Limits {
     /// What calling an empty list counts as.
     pub const WORK_PER_CALL: u32 = 256;
-    /// What a call counts as that is nested too deeply to run. Only runaway recursion makes many.
-    pub const WORK_PER_REFUSED_CALL: u32 = 1 << 16;
+
+    /// What a call counts as that is nested too deeply to run, given what running it would.
+    /// Only runaway recursion makes many, and this stops that soon however large the list is.
+    pub const fn work_of_refused_call(work: u32) -> u32 {
+        work.saturating_mul(256)
+    }
 }
 
 impl Default for Limits {

@@ -76,7 +76,7 @@ impl Table {
     fn call_without_native_code(&self, vm: &mut Machine<impl Backend>, name: u32, depth: u32) {
         let Some(list) = self.get(name) else { return };
         if depth >= MAX_NESTING {
-            vm.charge(Limits::WORK_PER_REFUSED_CALL);
+            vm.charge(Limits::work_of_refused_call(list.cost));
             return;
         }
         if !vm.charge(list.cost) {

@@ -195,7 +195,9 @@ impl MatrixStack {
 
     #[inline(always)]
     fn send_until(&mut self, end: usize, backend: &mut impl Backend) {
-        (0..self.owed_pops).for_each(|_| backend.command(Transform::Pop.into()));
+        for _ in 0..self.owed_pops {
+            backend.command(Transform::Pop.into());
+        }
         for transform in &self.log[self.sent..end] {
             // Naming the usual ones lets the backend's own dispatch fold away.
             match *transform {

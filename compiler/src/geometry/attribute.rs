@@ -189,10 +189,18 @@ impl Field {
     /// Stores one value in every vertex.
     #[inline(always)]
     pub fn fill(self, vertices: &mut [f32], stride: usize, value: &[f32; 4]) {
-        let mut rest = vertices;
-        while let Some((vertex, later)) = rest.split_at_mut_checked(stride.max(1)) {
-            self.write(vertex, value);
-            rest = later;
+        let mut fill_with = |value: &[f32]| {
+            let mut at = self.offset;
+            while let Some(place) = vertices.get_mut(at..at + value.len()) {
+                place.copy_from_slice(value);
+                at += stride.max(1);
+            }
+        };
+        // With the size known, each copy is a plain store.
+        match self.size {
+            4 => fill_with(value),
+            3 => fill_with(&value[..3]),
+            size => fill_with(&value[..size]),
         }
     }
 

@@ -95,19 +95,24 @@ impl Placement {
     /// `GL_NORMALIZE`.
     #[inline(always)]
     pub fn apply(&self, layout: Layout, stride: usize, vertices: &mut [f32]) {
-        let linear = self.matrix.matrix3;
-        let vertices = vertices.chunks_exact_mut(stride);
-        if !self.turns_normals() || !layout.has(Attribute::NORMAL) {
-            return vertices.for_each(|vertex| {
-                self.matrix.transform_point3a(Vec3A::from_slice(vertex)).write_to_slice(vertex)
-            });
-        }
-        let for_normals =
-            if self.kind == Kind::Rigid { linear } else { linear.inverse().transpose() };
-        for vertex in vertices {
-            let (position, normal) = vertex[..6].split_at_mut(3);
-            self.matrix.transform_point3a(Vec3A::from_slice(position)).write_to_slice(position);
-            (for_normals * Vec3A::from_slice(normal)).write_to_slice(normal);
+        let (Affine3A { matrix3: linear, translation }, mut rest) = (self.matrix, vertices);
+        let has_normals = self.turns_normals() && layout.has(Attribute::NORMAL);
+        let is_general = has_normals && self.kind == Kind::General;
+        let for_normals = if is_general { linear.inverse().transpose() } else { linear };
+        // Unlike `chunks_exact_mut`, this needs no division, which would cost as much as a glyph.
+        while let Some((vertex @ [_, _, _, ..], later)) = rest.split_at_mut_checked(stride) {
+            let position = Vec3A::from_slice(vertex);
+            let turned = if self.turns_normals() { times(&linear, vertex) } else { position };
+            if has_normals && let [_, _, _, normal @ ..] = vertex {
+                times(&for_normals, normal).write_to_slice(normal);
+            }
+            (turned + translation).write_to_slice(vertex);
+            rest = later;
         }
     }
+}
+
+#[inline(always)]
+fn times(matrix: &Mat3A, vector: &[f32]) -> Vec3A {
+    matrix.x_axis * vector[0] + matrix.y_axis * vector[1] + matrix.z_axis * vector[2]
 }

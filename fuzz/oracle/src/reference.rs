@@ -141,7 +141,11 @@ impl<B: Observer> Reference<B> {
     fn call(&mut self, name: u32, depth: u32) {
         let Some(list) = self.lists.get(&name).cloned() else { return };
         let is_too_deep = depth >= MAX_NESTING;
-        let cost = if is_too_deep { dlvm::Limits::WORK_PER_REFUSED_CALL.into() } else { list.cost };
+        let cost = if is_too_deep {
+            dlvm::Limits::work_of_refused_call(list.cost as u32).into()
+        } else {
+            list.cost
+        };
         self.work_left = self.work_left.and_then(|left| left.checked_sub(cost));
         for &step in &list.steps {
             if is_too_deep || self.work_left.is_none() {

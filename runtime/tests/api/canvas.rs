@@ -56,7 +56,9 @@ impl Backend for Canvas {
     fn command(&mut self, command: Command<'_>) {
         self.tick();
         match command {
-            Command::Attribute { attribute: Attribute::POSITION, value } => self.corner(value, self.red),
+            Command::Attribute { attribute: Attribute::POSITION, value } => {
+                self.corner(value, self.red)
+            }
             Command::Attribute { attribute: Attribute::COLOR, value } => self.red = value[0],
             Command::Begin { .. } | Command::End {} => {}
             _ => self.commands.push(command.to_string()),
@@ -73,7 +75,12 @@ impl Backend for Canvas {
         self.errors.push(error);
     }
 
-    fn create_buffer(&mut self, layout: Layout, vertices: usize, indices: usize) -> Option<BufferId> {
+    fn create_buffer(
+        &mut self,
+        layout: Layout,
+        vertices: usize,
+        indices: usize,
+    ) -> Option<BufferId> {
         self.tick();
         self.buffer_requests += 1;
         (!self.refuses_buffers).then(|| {

@@ -149,7 +149,10 @@ fn billions_of_names_cost_nothing() {
     let mut gl = context(Tier::Vm);
     for round in 0..1000 {
         let [first, second, third] = [COUNT; 3].map(|count| gl.gen_lists(count));
-        assert!(first != 0 && second.abs_diff(first) >= COUNT as u32 && third == 0, "in round {round}");
+        assert!(
+            first != 0 && second.abs_diff(first) >= COUNT as u32 && third == 0,
+            "in round {round}"
+        );
         let last = second + (COUNT as u32 - 1);
         define_mark(&mut gl, last, 7);
         assert_eq!(call(&mut gl, last), [7]);

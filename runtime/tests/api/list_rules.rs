@@ -137,7 +137,10 @@ fn names_and_queries_are_never_recorded() {
     check(|gl| {
         define_mark(gl, 2, 20);
         define(gl, 1, |gl| {
-            assert_eq!([GL_LIST_INDEX, GL_LIST_MODE].map(|q| gl.get(q)), [Some(1), Some(GL_COMPILE)]);
+            assert_eq!(
+                [GL_LIST_INDEX, GL_LIST_MODE].map(|q| gl.get(q)),
+                [Some(1), Some(GL_COMPILE)]
+            );
             let fresh = gl.gen_lists(1);
             assert!(gl.is_list(fresh) && !gl.is_list(1));
             gl.delete_lists(2, 1);

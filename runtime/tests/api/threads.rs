@@ -52,13 +52,15 @@ fn eight_threads_define_call_and_delete_in_one_group() {
     let everyone = Barrier::new(THREADS as usize);
     let finished: Vec<_> = std::thread::scope(|scope| {
         let spawn = |me| {
-            let (gl, published, everyone) = (member(&group, TIERS[me as usize % 4]), &published, &everyone);
+            let (gl, published, everyone) =
+                (member(&group, TIERS[me as usize % 4]), &published, &everyone);
             scope.spawn(move || work(gl, me, published, everyone))
         };
         let threads: Vec<_> = (0..THREADS).map(spawn).collect();
         threads.into_iter().map(|thread| thread.join().unwrap()).collect()
     });
-    let last_versions: Vec<_> = (0..THREADS).flat_map(|owner| [ROUNDS * THREADS + owner; 2]).collect();
+    let last_versions: Vec<_> =
+        (0..THREADS).flat_map(|owner| [ROUNDS * THREADS + owner; 2]).collect();
     let mut generated = Vec::new();
     for (mut gl, names) in finished {
         assert_eq!(call(&mut gl, ROOT), last_versions);

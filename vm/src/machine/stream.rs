@@ -12,6 +12,8 @@ use crate::{Backend, Program};
 
 /// Copying a mesh with up to this many indices costs less than a draw of its own.
 pub(super) const STREAMED_INDICES: u32 = 96;
+/// A stream is sent at this many vertices, while they are still in the cache.
+const FULL_STREAM: usize = 4096;
 pub(super) const BAKEABLE: Slots = Slots::of(&[Slot::NORMAL, Slot::COLOR]);
 
 /// How the meshes of one page and style go into the open stream.
@@ -20,8 +22,8 @@ pub(super) struct Overlay {
     style: Style,
     /// The current values that are written in.
     slots: Slots,
-    /// Where the normal and the colour go.
-    fields: [Option<Field>; 2],
+    normal: Option<Field>,
+    color: Option<Field>,
 }
 
 impl<B: Backend> Machine<B> {
@@ -55,21 +57,19 @@ impl<B: Backend> Machine<B> {
         }
         let layout = pending.stream.layout();
         let Some(template) = self.store.template(position, layout) else { return false };
-        if !pending.stream.has_room(template.index_count)
+        if pending.stream.count() >= FULL_STREAM
             || placement.is_some_and(|p| !p.suits(template.radius))
         {
             return false;
         }
         let (vertices, stride) =
             pending.stream.extend(template.vertices, template.index_chunks, template.index_count);
-        for (field, slot) in overlay.fields.into_iter().zip([Slot::NORMAL, Slot::COLOR]) {
-            if let Some(field) = field {
-                field.fill(
-                    vertices,
-                    stride,
-                    bytemuck::cast_ref(&self.registers.wanted[slot.index()]),
-                );
-            }
+        let wanted = |slot: Slot| bytemuck::cast_ref(&self.registers.wanted[slot.index()]);
+        if let Some(normal) = overlay.normal {
+            normal.fill(vertices, stride, wanted(Slot::NORMAL));
+        }
+        if let Some(color) = overlay.color {
+            color.fill(vertices, stride, wanted(Slot::COLOR));
         }
         if let Some(placement) = placement {
             placement.apply(layout, stride, vertices);
@@ -127,9 +127,9 @@ impl<B: Backend> Machine<B> {
             mesh.positions.len(),
         );
         let slots = layout.slots() - own.slots();
-        let fields = [Attribute::NORMAL, Attribute::COLOR]
+        let [normal, color] = [Attribute::NORMAL, Attribute::COLOR]
             .map(|a| layout.field(a).filter(|_| slots.contains(a.slot())));
-        self.pending.overlay = Some(Overlay { page, style, slots, fields });
+        self.pending.overlay = Some(Overlay { page, style, slots, normal, color });
         true
     }
 
@@ -159,7 +159,8 @@ impl<B: Backend> Machine<B> {
         let (needs_flat, pending) = (self.needs_flat(has_flat_color), &self.pending);
         let is_open = pending.source == Source::Stream
             && (self.registers.pending_style.mode, pending.needs_flat) == (mode, needs_flat);
-        if !(is_open && pending.stream.layout() == layout && pending.stream.has_room(vertices)) {
+        let has_room = pending.stream.count() < FULL_STREAM && pending.stream.has_room(vertices);
+        if !(is_open && pending.stream.layout() == layout && has_room) {
             self.start_pending(Source::Stream, Style { mode, has_flat_color }, layout);
             self.pending.stream.reset(layout);
             self.pending.overlay = None;
