@@ -180,17 +180,27 @@ impl MatrixStack {
         self.send_until(self.end_of_base(), backend);
     }
 
-    /// The product of the unsent transforms, unless so many meshes share it that it is better sent.
+    /// Brings [`MatrixStack::placement`] up to date. Fails if there is none, or if so many meshes
+    /// share it that it is better sent.
     #[inline(always)]
-    pub fn unsent_placement(&mut self) -> Option<Placement> {
-        let (from, mut placement) =
-            if self.placement.0 == 0 { (self.sent, Placement::IDENTITY) } else { self.placement };
+    pub fn update_placement(&mut self) -> Option<()> {
+        let (end, placement) = &mut self.placement;
+        if *end == 0 {
+            (*end, *placement) = (self.sent, Placement::IDENTITY);
+        }
+        let from = std::mem::take(end);
         self.placed_meshes = if from == self.log.len() { self.placed_meshes + 1 } else { 0 };
         for transform in &self.log[from..] {
-            placement = placement.then(transform.map(|index| &self.matrices[index as usize]))?;
+            placement.push(transform.map(|index| &self.matrices[index as usize]))?;
         }
-        self.placement = (self.log.len(), placement);
-        (self.sent < self.log.len() && self.placed_meshes < MAX_PLACED_MESHES).then_some(placement)
+        *end = self.log.len();
+        (self.sent < self.log.len() && self.placed_meshes < MAX_PLACED_MESHES).then_some(())
+    }
+
+    /// The product of the unsent transforms.
+    #[inline(always)]
+    pub fn placement(&self) -> &Placement {
+        &self.placement.1
     }
 
     #[inline(always)]

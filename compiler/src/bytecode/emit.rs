@@ -48,6 +48,15 @@ fn stored_mode(function: &Function<'_>, mesh: &Mesh, is_isolated: bool) -> Optio
     }
 }
 
+/// Whether a mesh starts a primitive that is too large for it. Where primitives must stay as they
+/// were given, its draw is that of the whole primitive.
+fn stands_for_more(function: &Function<'_>, mesh: &Mesh) -> bool {
+    function.parts_of(mesh).last().is_some_and(|part| {
+        part.elements.start == 0
+            && part.elements.end < function.recording.primitive(part.at).elements()
+    })
+}
+
 /// Fills `batch` with a mesh's vertices and indices.
 fn assemble(function: &Function<'_>, mesh: &Mesh, mode: Mode, batch: &mut Batch) {
     batch.reset(mesh.layout);
@@ -103,7 +112,8 @@ pub fn emit(
                 };
                 assemble(function, data, mode, batch);
                 let is_worth_testing = data.vertices >= MIN_CULLED_VERTICES;
-                let sphere = (mode.is_polygonal() && (is_worth_testing || has_transforms))
+                let may_cull = mode.is_polygonal() && !stands_for_more(function, data);
+                let sphere = (may_cull && (is_worth_testing || has_transforms))
                     .then(|| batch.bounding_sphere())
                     .flatten();
                 spheres.push(sphere);

@@ -39,9 +39,9 @@ impl Placement {
         Placement { matrix: Affine3A::from_cols_array_2d(&columns), kind: Kind::General }
     }
 
-    /// The chain with one more transform, unless that replaces the matrix or is projective.
+    /// Adds a transform to the chain. Fails, changing nothing, if it replaces the matrix or is projective.
     #[inline(always)]
-    pub fn then(mut self, transform: Transform<&[f32; 16]>) -> Option<Placement> {
+    pub fn push(&mut self, transform: Transform<&[f32; 16]>) -> Option<()> {
         match transform {
             Transform::Push | Transform::Rotate([0.0, ..]) => {}
             Transform::Translate(offset) => {
@@ -67,7 +67,7 @@ impl Placement {
                 return None;
             }
         }
-        Some(self)
+        Some(())
     }
 
     /// Whether normals change under it.
@@ -95,20 +95,38 @@ impl Placement {
     /// `GL_NORMALIZE`.
     #[inline(always)]
     pub fn apply(&self, layout: Layout, stride: usize, vertices: &mut [f32]) {
-        let (Affine3A { matrix3: linear, translation }, mut rest) = (self.matrix, vertices);
-        let has_normals = self.turns_normals() && layout.has(Attribute::NORMAL);
-        let is_general = has_normals && self.kind == Kind::General;
-        let for_normals = if is_general { linear.inverse().transpose() } else { linear };
-        // Unlike `chunks_exact_mut`, this needs no division, which would cost as much as a glyph.
-        while let Some((vertex @ [_, _, _, ..], later)) = rest.split_at_mut_checked(stride) {
-            let position = Vec3A::from_slice(vertex);
-            let turned = if self.turns_normals() { times(&linear, vertex) } else { position };
-            if has_normals && let [_, _, _, normal @ ..] = vertex {
-                times(&for_normals, normal).write_to_slice(normal);
-            }
-            (turned + translation).write_to_slice(vertex);
-            rest = later;
+        let Affine3A { matrix3: linear, translation } = self.matrix;
+        let place = |position: &mut [f32]| {
+            (times(&linear, position) + translation).write_to_slice(position)
+        };
+        if !self.turns_normals() {
+            return for_each_start(vertices, stride, |position: &mut [f32; 3]| {
+                (Vec3A::from_array(*position) + translation).write_to_slice(position);
+            });
         }
+        if !layout.has(Attribute::NORMAL) {
+            return for_each_start(vertices, stride, |position: &mut [f32; 3]| place(position));
+        }
+        let for_normals =
+            if self.kind == Kind::Rigid { linear } else { linear.inverse().transpose() };
+        for_each_start(vertices, stride, |vertex: &mut [f32; 6]| {
+            let (position, normal) = vertex.split_at_mut(3);
+            place(position);
+            times(&for_normals, normal).write_to_slice(normal);
+        });
+    }
+}
+
+/// Visits the first floats of each vertex. `chunks_exact_mut` would divide, which costs as much as a glyph.
+#[inline(always)]
+fn for_each_start<const N: usize>(
+    mut vertices: &mut [f32],
+    stride: usize,
+    visit: impl Fn(&mut [f32; N]),
+) {
+    while let Some((vertex, later)) = vertices.split_at_mut_checked(stride.max(N)) {
+        vertex.first_chunk_mut().into_iter().for_each(&visit);
+        vertices = later;
     }
 }
 

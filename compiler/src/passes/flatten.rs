@@ -79,8 +79,7 @@ impl Stretch<'_> {
                 Operation::Transform(Transform::Push) => below.push(current),
                 Operation::Transform(Transform::Pop) => current = below.pop()?,
                 Operation::Transform(transform) => {
-                    current =
-                        current.then(transform.map(|at| self.function.recording.matrix(at)))?
+                    current.push(transform.map(|at| self.function.recording.matrix(at)))?
                 }
                 Operation::Draw(mesh) => {
                     let mesh = &self.function.meshes[mesh];

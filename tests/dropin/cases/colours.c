@@ -102,3 +102,21 @@ SAME(callers_attribute_stack_restores_the_lists_colour)
         LIST(3) cell(3);
     }
 }
+
+/* As OpenSceneGraph ends one frame and starts the next. */
+SAME(programs_own_materials_after_a_list)
+{
+    light_on();
+    ROUNDS(s, 1) {
+        glColorMaterial(GL_FRONT_AND_BACK, GL_AMBIENT_AND_DIFFUSE);
+        glEnable(GL_COLOR_MATERIAL);
+        rgb(GREEN);
+        material(GL_FRONT_AND_BACK, GL_SPECULAR, BLUE);
+        LIST(1) { glNormal3f(0, 0, 1); cell(0); }
+        glFinish();
+        glDisable(GL_COLOR_MATERIAL);
+        rgb(GREEN);
+        material(GL_FRONT_AND_BACK, GL_AMBIENT, RED);
+        material(GL_FRONT_AND_BACK, GL_DIFFUSE, GREEN);
+    }
+}

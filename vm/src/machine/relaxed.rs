@@ -4,7 +4,7 @@
 //! on what was culled, so the same frame always has the same pixels.
 
 use dlvm_compiler::gl::GL_RENDER;
-use dlvm_compiler::{Attribute, Baked, Placement, Slot, Slots};
+use dlvm_compiler::{Attribute, Baked, Slot, Slots};
 
 use super::Machine;
 use super::draws::StoredMesh;
@@ -45,13 +45,16 @@ impl<B: Backend> Machine<B> {
             self.send_matrix_mode();
             self.matrices[0].send_base(&mut self.backend);
         }
-        let Some(placement) = self.matrices[0].unsent_placement() else { return false };
+        if self.matrices[0].update_placement().is_none() {
+            return false;
+        }
+        let turns_normals = self.matrices[0].placement().turns_normals();
         let dirty = (self.registers.dirty & used) - Slot::MODELVIEW.into();
         // The guards held when the stream was opened, and changing their state would have closed it.
         let is_guarded = self.pending.places
-            && (self.pending.stream.layout().has(Attribute::NORMAL) || !placement.turns_normals());
-        (is_guarded && self.extend_stream(mesh, dirty, Some(&placement)))
-            || self.start_placing(program, mesh, used, &placement)
+            && (self.pending.stream.layout().has(Attribute::NORMAL) || !turns_normals);
+        (is_guarded && self.extend_stream(mesh, dirty, true))
+            || self.start_placing(program, mesh, used, turns_normals)
     }
 
     #[inline(never)]
@@ -60,19 +63,19 @@ impl<B: Backend> Machine<B> {
         program: &Program,
         mesh: &StoredMesh,
         used: Slots,
-        placement: &Placement,
+        turns_normals: bool,
     ) -> bool {
         self.send_state(used - BAKEABLE - Slots::MATRICES - Slots::MATRIX_MODE);
         let own = self.store.layout(page_of(mesh.positions.start));
         let Some(mut baked) = self.bake(own) else { return false };
         let needs_normal =
-            placement.turns_normals() && !own.has(Attribute::NORMAL) && !self.is(Slot::LIGHTING, 0);
+            turns_normals && !own.has(Attribute::NORMAL) && !self.is(Slot::LIGHTING, 0);
         if needs_normal {
             baked = Baked { normal: self.learn(Slot::NORMAL).map(bytemuck::cast), ..baked };
         }
         let is_open = self.may_bake_transforms(needs_normal && baked.normal.is_none())
             && self.open_overlay(program, mesh, baked);
         self.pending.places |= is_open;
-        is_open && self.extend_stream(mesh, Slots::NONE, Some(placement))
+        is_open && self.extend_stream(mesh, Slots::NONE, true)
     }
 }

@@ -2,7 +2,7 @@
 //! their vertices: the current colour and normal and, in the relaxed mode, deferred transforms.
 
 use dlvm_compiler::bytecode::Style;
-use dlvm_compiler::{Attribute, Baked, Field, Layout, Mode, Placement, Slot, Slots};
+use dlvm_compiler::{Attribute, Baked, Field, Layout, Mode, Slot, Slots};
 
 use super::Machine;
 use super::draws::{StoredMesh, used_by};
@@ -35,7 +35,7 @@ impl<B: Backend> Machine<B> {
         mesh: &StoredMesh,
         dirty: Slots,
     ) -> bool {
-        self.extend_stream(mesh, dirty, None) || self.start_streaming(program, mesh, dirty)
+        self.extend_stream(mesh, dirty, false) || self.start_streaming(program, mesh, dirty)
     }
 
     /// Streams a mesh under the overlay that is in use, if that covers what is dirty.
@@ -44,8 +44,9 @@ impl<B: Backend> Machine<B> {
         &mut self,
         mesh: &StoredMesh,
         dirty: Slots,
-        placement: Option<&Placement>,
+        is_placed: bool,
     ) -> bool {
+        let placement = is_placed.then(|| self.matrices[0].placement());
         let (pending, position) = (&mut self.pending, mesh.positions.start);
         let (Source::Stream, Some(overlay)) = (pending.source, &pending.overlay) else {
             return false;
@@ -93,7 +94,7 @@ impl<B: Backend> Machine<B> {
         }
         let baked = self.bake(self.store.layout(page)).filter(|baked| *baked != Baked::default());
         baked.is_some_and(|baked| {
-            self.open_overlay(program, mesh, baked) && self.extend_stream(mesh, Slots::NONE, None)
+            self.open_overlay(program, mesh, baked) && self.extend_stream(mesh, Slots::NONE, false)
         })
     }
 
