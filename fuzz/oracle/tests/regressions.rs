@@ -89,3 +89,22 @@ fn a_block_leaves_an_unknown_color_material_alone() {
         ],
     );
 }
+
+#[test]
+fn a_cut_primitive_is_not_culled_by_its_first_piece() {
+    let vertex = |index: u32| {
+        let x = if index < 0x10000 { 3.0 } else { 0.0 };
+        let value = [x + index as f32 / 1e6, (index % 2) as f32, 0.0, 1.0];
+        Step::Issue(Attribute { attribute: dlvm::Attribute::POSITION, value })
+    };
+    let mut strip = issued(&[Begin { mode: GL_TRIANGLE_STRIP }]);
+    strip.extend((0..0x10004).map(vertex).chain(issued(&[End {}])));
+    let steps = [
+        list(1, strip),
+        vec![Step::Behind(HostAction::RenderMode, 1)],
+        issued(&[CallList { list: 1 }]),
+    ];
+    let setup = Setup { work_per_call: 1 << 23, ..Setup::default() };
+    // Minimising this would take minutes.
+    assert_eq!(differential::check(&Case { setup, steps: steps.concat() }), Ok(()));
+}
