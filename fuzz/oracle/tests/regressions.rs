@@ -108,3 +108,12 @@ fn a_cut_primitive_is_not_culled_by_its_first_piece() {
     // Minimising this would take minutes.
     assert_eq!(differential::check(&Case { setup, steps: steps.concat() }), Ok(()));
 }
+
+#[test]
+fn geometry_whose_coordinates_overflow_may_be_culled() {
+    let ortho = Ortho { left: 0.2, right: 0.5, bottom: 1.0, top: 0.2, near: 0.0, far: 0.8 };
+    let aside = Translatef { x: -3.0, y: 0.0, z: 0.0 };
+    let rect = Rectf { x1: -0.9, y1: -0.9, x2: -0.3, y2: 0.9 };
+    let body = [ortho, PushMatrix {}, aside, rect, PopMatrix {}, CallList { list: 1 }];
+    check(&[list(1, issued(&body)), issued(&[CallList { list: 1 }])]);
+}

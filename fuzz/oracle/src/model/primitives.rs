@@ -169,6 +169,10 @@ impl Model {
     /// One bit for each plane of the view volume that the vertex is beyond.
     fn outcode(&self, vertex: &Vertex) -> u8 {
         let clip = self.top(1).apply(self.top(0).apply(vertex.position.map(f32::from_bits)));
+        if !clip.iter().all(|coordinate| coordinate.is_finite()) {
+            // GL does not say where such a vertex is.
+            return !0;
+        }
         let beyond =
             |axis: usize| u8::from(clip[axis] > clip[3]) | u8::from(clip[axis] < -clip[3]) << 1;
         beyond(0) | beyond(1) << 2 | beyond(2) << 4
