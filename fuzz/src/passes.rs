@@ -1,6 +1,6 @@
 //! The IR's invariants and its text form, after each pass.
 
-use dlvm::{Config, Context, Counter, Limits, Quads, Recording, ShareGroup, Tier};
+use dlvm::{Config, Context, Counter, Limits, Recording, ShareGroup, Tier};
 use dlvm_compiler::ir::{Function, Listing, verify};
 use dlvm_compiler::passes::{Options, Pass, optimize};
 use dlvm_oracle::{Case, Step};
@@ -22,9 +22,8 @@ fn check_function(function: &Function<'_>, after: Option<Pass>) -> Result<(), St
     outcome.map_err(|problem| format!("after {}, {problem}", after.map_or("lowering", Pass::name)))
 }
 
-fn check_list(recording: &Recording, quads: Quads) -> Result<(), String> {
+fn check_list(recording: &Recording, options: Options) -> Result<(), String> {
     let mut outcome = Ok(());
-    let options = Options { quads, ..Options::default() };
     optimize(recording, options, |pass, function| {
         outcome = outcome.clone().and_then(|()| check_function(function, pass));
     });
@@ -37,6 +36,8 @@ pub fn check(case: &Case) -> Result<(), String> {
     let group = ShareGroup::new(Limits { work_per_call: 0, ..Limits::default() });
     let config = Config { tier: Tier::Plain, ..Config::default() };
     let mut gl = Context::in_group(Counter::default(), &group, config);
+    let (quads, relaxed) = (case.setup.capabilities.quads, case.setup.relaxed);
+    let options = Options { quads, relaxed, ..Options::default() };
     for step in &case.steps {
         match *step {
             Step::NewList(..) => gl.new_list(1, dlvm::gl::GL_COMPILE),
@@ -44,8 +45,7 @@ pub fn check(case: &Case) -> Result<(), String> {
             Step::DrawArrays(mode, arrays, elements) => gl.draw_arrays(mode, arrays, elements),
             Step::EndList => {
                 gl.end_list();
-                let quads = case.setup.capabilities.quads;
-                group.recording(1).map_or(Ok(()), |recording| check_list(&recording, quads))?;
+                group.recording(1).map_or(Ok(()), |recording| check_list(&recording, options))?;
             }
             _ => {}
         }
