@@ -96,24 +96,38 @@ impl Placement {
     #[inline(always)]
     pub fn apply(&self, layout: Layout, stride: usize, vertices: &mut [f32]) {
         let Affine3A { matrix3: linear, translation } = self.matrix;
-        let place = |position: &mut [f32]| {
-            (times(&linear, position) + translation).write_to_slice(position)
-        };
         if !self.turns_normals() {
-            return for_each_start(vertices, stride, |position: &mut [f32; 3]| {
-                (Vec3A::from_array(*position) + translation).write_to_slice(position);
-            });
+            return for_each_start(
+                vertices,
+                stride,
+                #[inline(always)]
+                |position: &mut [f32; 3]| {
+                    (Vec3A::from_array(*position) + translation).write_to_slice(position);
+                },
+            );
         }
         if !layout.has(Attribute::NORMAL) {
-            return for_each_start(vertices, stride, |position: &mut [f32; 3]| place(position));
+            return for_each_start(
+                vertices,
+                stride,
+                #[inline(always)]
+                |position: &mut [f32; 3]| {
+                    (times(&linear, position) + translation).write_to_slice(position)
+                },
+            );
         }
         let for_normals =
             if self.kind == Kind::Rigid { linear } else { linear.inverse().transpose() };
-        for_each_start(vertices, stride, |vertex: &mut [f32; 6]| {
-            let (position, normal) = vertex.split_at_mut(3);
-            place(position);
-            times(&for_normals, normal).write_to_slice(normal);
-        });
+        for_each_start(
+            vertices,
+            stride,
+            #[inline(always)]
+            |vertex: &mut [f32; 6]| {
+                let (position, normal) = vertex.split_at_mut(3);
+                (times(&linear, position) + translation).write_to_slice(position);
+                times(&for_normals, normal).write_to_slice(normal);
+            },
+        );
     }
 }
 
@@ -125,7 +139,9 @@ fn for_each_start<const N: usize>(
     visit: impl Fn(&mut [f32; N]),
 ) {
     while let Some((vertex, later)) = vertices.split_at_mut_checked(stride.max(N)) {
-        vertex.first_chunk_mut().into_iter().for_each(&visit);
+        if let Some(start) = vertex.first_chunk_mut() {
+            visit(start);
+        }
         vertices = later;
     }
 }
