@@ -43,7 +43,10 @@ impl<B: Backend> Machine<B> {
         self.send_state(Slots::ALL - own);
         self.use_flat_shading(false);
         let Some([tracks_color, ..]) = self.learn(Slot::COLOR_MATERIAL) else { return false };
-        if self.hazards().forbid_merging(Mode::Lines) {
+        // A shader sees the materials from before `glBegin`, which have not been sent.
+        let has_shader =
+            !self.is(Slot::PROGRAM, 0) || self.lasting_hazards.contains(Slot::USES_PROGRAMS);
+        if has_shader || self.hazards().forbid_merging(Mode::Lines) {
             return false;
         }
         self.draws += 1;
