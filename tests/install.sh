@@ -102,6 +102,8 @@ git-dependency() {
 # Builds a host from nothing but the packaged crates.
 packages() {
     check_out
+    # Cargo caches the packaged crates by this path and their version, so a reused one goes stale.
+    local -x CARGO_TARGET_DIR=$work/packaging
     local crates=(dlvm{,-compiler,-vm,-jit,-gl,-script,-capi}) patches=() version crate
     (cd "$checkout" && cargo package --locked "${crates[@]/#/--package=}")
     version=$(cd "$checkout" && cargo pkgid dlvm)
