@@ -75,8 +75,9 @@ pub enum Query {
 /// What a backend can do. The default suits a complete OpenGL 1 implementation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Capabilities {
-    /// Whether it draws `GL_QUADS`, `GL_QUAD_STRIP` and `GL_POLYGON`. If not, they always arrive
-    /// as triangles, whose diagonals show in wireframe.
+    /// Whether it draws `GL_QUADS`, `GL_QUAD_STRIP` and `GL_POLYGON`. If not, they arrive
+    /// as triangles in draws, whose diagonals show in wireframe. A `glBegin` that is passed on keeps
+    /// its mode, so such a backend usually turns `has_immediate_mode` off too.
     pub has_quads: bool,
     /// Whether it takes `glBegin`, `glVertex`, `glEnd` and `glRect`. If not, dlvm gathers them
     /// into draws. A material that changes within one strip or polygon then applies to all of it.
