@@ -44,9 +44,8 @@ impl<B: Backend> Machine<B> {
         self.use_flat_shading(false);
         let Some([tracks_color, ..]) = self.learn(Slot::COLOR_MATERIAL) else { return false };
         // A shader sees the materials from before `glBegin`, which have not been sent.
-        let has_shader =
-            !self.is(Slot::PROGRAM, 0) || self.lasting_hazards.contains(Slot::USES_PROGRAMS);
-        if has_shader || self.hazards().forbid_merging(Mode::Lines) {
+        let hazards = self.hazards();
+        if hazards.may_use_shader || hazards.forbid_merging(Mode::Lines) {
             return false;
         }
         self.draws += 1;

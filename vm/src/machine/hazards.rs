@@ -14,6 +14,8 @@ pub(super) const HAZARD_INPUTS: Slots =
 pub(super) struct Hazards {
     /// Bit `n` is set if primitives that merge into mode `n` must be drawn as they were given.
     as_given: u16,
+    /// A program is in use, or a pipeline or assembly program might be.
+    pub may_use_shader: bool,
     /// A shader may also see where one draw ends and the next begins.
     pub numbers_primitives: bool,
     /// The backend interpolates a vertex colour where it would not interpolate a current one.
@@ -71,9 +73,13 @@ impl<B: Backend> Machine<B> {
         let as_given = if all_as_given { u16::MAX } else { 0 }
             | if self.is(Slot::LINE_STIPPLE, 0) { 0 } else { LINES }
             | if self.fills_polygons() { 0 } else { POLYGONS };
-        let rounds_baked_colors = self.capabilities.rounds_interpolated_colors
-            && !has_program
-            && !self.lasting_hazards.contains(Slot::USES_PROGRAMS);
-        *self.hazards.insert(Hazards { as_given, numbers_primitives, rounds_baked_colors })
+        let may_use_shader = has_program || self.lasting_hazards.contains(Slot::USES_PROGRAMS);
+        let rounds_baked_colors = self.capabilities.rounds_interpolated_colors && !may_use_shader;
+        *self.hazards.insert(Hazards {
+            as_given,
+            may_use_shader,
+            numbers_primitives,
+            rounds_baked_colors,
+        })
     }
 }
