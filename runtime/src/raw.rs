@@ -15,6 +15,9 @@ use crate::{Picture, Unpack};
 
 /// Where pointer arguments lead.
 pub trait Source {
+    /// Whether an array that is not aligned is copied. If not, the command is dropped.
+    const REALIGNS: bool = true;
+
     /// Whether to read this many bytes for a command, or drop the command.
     fn admit(&mut self, bytes: usize) -> bool;
 
@@ -128,14 +131,14 @@ read_pointers! {
 const SMALL_BYTES: usize = 1 << 16;
 
 #[inline(always)]
-unsafe fn array<'a, T: Pod>(
+unsafe fn array<'a, T: Pod, S: Source>(
     pointer: *const T,
     extent: Extent,
-    source: &mut impl Source,
+    source: &mut S,
 ) -> Option<Cow<'a, [T]>> {
     let (len, bytes) = (extent.elements(), extent.elements().saturating_mul(size_of::<T>()));
     let is_readable =
-        (len == 0 || !pointer.is_null()) && (bytes <= SMALL_BYTES || source.admit(bytes));
+        (len == 0 || !pointer.is_null()) && (S::REALIGNS || pointer.is_aligned()) && (bytes <= SMALL_BYTES || source.admit(bytes));
     // SAFETY: the caller's promise.
     is_readable.then(|| unsafe { elements(pointer, len) })
 }

@@ -87,14 +87,15 @@ impl MatrixStack {
     #[inline(always)]
     pub fn has_space_for(&self, transform: &Transform<&[f32; 16]>) -> bool {
         let has_spare = |len, capacity| len != capacity;
-        has_spare(self.log.len(), self.log.capacity())
-            && match transform {
-                Transform::Push => has_spare(self.below.len(), self.below.capacity()),
-                Transform::Load(_) | Transform::Multiply(_) => {
-                    has_spare(self.matrices.len(), self.matrices.capacity())
-                }
-                _ => true,
+        let has_entry = has_spare(self.log.len(), self.log.capacity());
+        match transform {
+            Transform::Pop => true,
+            Transform::Push => has_entry && has_spare(self.below.len(), self.below.capacity()),
+            Transform::Load(_) | Transform::Multiply(_) => {
+                has_entry && has_spare(self.matrices.len(), self.matrices.capacity())
             }
+            _ => has_entry,
+        }
     }
 
     /// Logs a transform that the stack accepts.

@@ -37,6 +37,8 @@ pub struct Registers {
     pub matrix_room: u32,
     /// The attribute stack has at least this much room.
     pub attrib_room: u32,
+    /// This many more tests are passed over while the frustum is stale.
+    pub culling_pause: u32,
     /// The view volume.
     pub frustum: Frustum,
     /// Each slot's value as the program sees it.
@@ -60,6 +62,7 @@ impl Registers {
             culled: 0,
             matrix_room: 0,
             attrib_room: 0,
+            culling_pause: 0,
             frustum: Frustum::default(),
             wanted: initial,
             sent: initial,

@@ -198,7 +198,8 @@ impl Generator<'_> {
     /// Goes to `culled` or to `visible`, and switches to the latter.
     pub(super) fn cull(&mut self, visible: Block, culled: Block) {
         const CULLED: usize = offset_of!(Registers, culled);
-        let (slow, not_ready) = (self.cold_block(), self.cold_block());
+        const PAUSE: usize = offset_of!(Registers, culling_pause);
+        let (slow, not_ready) = (self.cold_block(), self.b.create_block());
         let readiness = self.register(I32, offset_of!(Registers, frustum.readiness));
         let is_not_ready =
             self.b.ins().icmp_imm_s(IntCC::NotEqual, readiness, Readiness::Ready as i64);
@@ -218,7 +219,13 @@ impl Generator<'_> {
 
         self.b.switch_to_block(not_ready);
         let is_off = self.b.ins().icmp_imm_s(IntCC::Equal, readiness, Readiness::Off as i64);
-        self.b.ins().brif(is_off, visible, &[], slow, &[]);
+        self.leave_if(is_off, visible);
+        let pause = self.register(I32, PAUSE);
+        let is_over = self.b.ins().icmp_imm_s(IntCC::Equal, pause, 0);
+        self.leave_if(is_over, slow);
+        let pause = self.b.ins().iadd_imm_s(pause, -1);
+        self.store(pause, self.registers, PAUSE);
+        self.b.ins().jump(visible, &[]);
         self.b.switch_to_block(slow);
         self.hand_over(Service::Step, visible, culled);
         self.b.switch_to_block(visible);

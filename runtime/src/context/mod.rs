@@ -5,7 +5,7 @@ mod lists;
 mod recording;
 
 use dlvm_compiler::passes::Options;
-use dlvm_compiler::{Command, GlError, Recorder, Slots};
+use dlvm_compiler::{Attribute, Command, GlError, Recorder, Slots};
 use dlvm_vm::{Backend, Machine, Shortcut};
 
 use self::recording::OpenList;
@@ -98,14 +98,21 @@ impl<B: Backend> Context<B> {
     #[inline(always)]
     #[must_use]
     pub fn shortcut(&mut self, command: &Command<'_>) -> Shortcut {
-        match (self.open.is_some(), *command) {
-            (false, _) => self.machine.shortcut(command),
-            (true, Command::Attribute { attribute, value })
-                if self.recorder.try_attribute(attribute, value) =>
-            {
-                Shortcut::Done
-            }
-            _ => Shortcut::None,
+        match *command {
+            Command::Attribute { attribute, value } => self.attribute_shortcut(attribute, value),
+            _ if self.open.is_some() => Shortcut::None,
+            _ => self.machine.shortcut(command),
+        }
+    }
+
+    #[inline(always)]
+    fn attribute_shortcut(&mut self, attribute: Attribute, value: [f32; 4]) -> Shortcut {
+        if self.open.is_none() {
+            self.machine.attribute_shortcut(attribute, value)
+        } else if self.recorder.try_attribute(attribute, value) {
+            Shortcut::Done
+        } else {
+            Shortcut::None
         }
     }
 

@@ -1,7 +1,7 @@
 //! What the machine does with each command.
 
 use dlvm_compiler::gl::{GL_PATCHES, GL_TEXTURE_BINDING_2D, GL_TEXTURE0};
-use dlvm_compiler::{Attribute, Bits, Command, Effects, Meaning, Slot, Slots};
+use dlvm_compiler::{Attribute, Bits, Command, Effects, Meaning, Slot, Slots, float_bits};
 
 use super::Machine;
 use crate::matrix_stack::MatrixStack;
@@ -37,14 +37,9 @@ impl<B: Backend> Machine<B> {
     /// Does what [`Machine::intercept`] would, if that takes no more than a few stores.
     #[inline(always)]
     pub fn shortcut(&mut self, command: &Command<'_>) -> Shortcut {
-        let is_outside = self.registers.interrupted & IN_PRIMITIVE == 0;
-        let is_passing = !self.is_deferring && self.capabilities.has_immediate_mode;
-        let is_attribute = matches!(command, Command::Attribute { .. });
+        let is_outside = !self.is_in_primitive();
         let is_deferred = match command.meaning() {
-            Meaning::Other if is_attribute && is_passing => false,
-            Meaning::Set(slots, value) if (is_attribute && is_passing) || is_outside => {
-                self.set(slots, value)
-            }
+            Meaning::Set(slots, value) if is_outside => self.set(slots, value),
             Meaning::Transform(transform) if is_outside => {
                 match self.log_transform(transform, MatrixStack::has_space_for) {
                     Some(is_deferred) => is_deferred,
@@ -54,6 +49,24 @@ impl<B: Backend> Machine<B> {
             _ => return Shortcut::None,
         };
         if is_deferred { Shortcut::Done } else { Shortcut::Forward }
+    }
+
+    /// [`Machine::shortcut`] for a [`Command::Attribute`].
+    #[inline(always)]
+    pub fn attribute_shortcut(&mut self, attribute: Attribute, value: [f32; 4]) -> Shortcut {
+        let (slot, value) = (attribute.slot(), float_bits(attribute.canonical(value)));
+        if !self.is_deferring && self.capabilities.has_immediate_mode {
+            if attribute != Attribute::POSITION {
+                self.registers.note_sent(slot, value);
+            }
+            Shortcut::Forward
+        } else if self.is_in_primitive() || attribute == Attribute::POSITION {
+            Shortcut::None
+        } else if self.set_attribute(slot, value) {
+            Shortcut::Done
+        } else {
+            Shortcut::Forward
+        }
     }
 
     /// Does all that [`Machine::issue`] does, short of sending the command itself. If it returns false,
@@ -71,7 +84,10 @@ impl<B: Backend> Machine<B> {
             return self.intercept_in_primitive(command);
         }
         match command.meaning() {
-            Meaning::Set(slots, value) => self.set(slots, value),
+            Meaning::Set(slots, value) => match *command {
+                Command::Attribute { attribute, .. } => self.set_attribute(attribute.slot(), value),
+                _ => self.set(slots, value),
+            },
             Meaning::Transform(transform) => self.transform(transform),
             Meaning::Select(slot, value) => self.select(slot, value, command.effects()),
             Meaning::Other => self.other(command),
@@ -86,6 +102,25 @@ impl<B: Backend> Machine<B> {
             self.note_sent(slots, value);
         }
         self.is_deferring
+    }
+
+    /// Like [`Machine::set`], it returns false if the caller has to send the value.
+    #[inline(always)]
+    fn set_attribute(&mut self, slot: Slot, value: Bits) -> bool {
+        let registers = &mut self.registers;
+        if !self.is_deferring {
+            registers.note_sent(slot, value);
+            return false;
+        }
+        registers.set_attribute(slot, value);
+        if !self.pace.is_direct {
+            return true;
+        }
+        let is_new = registers.unknown.contains(slot) || registers.sent[slot.index()] != value;
+        registers.dirty.assign(slot, false);
+        registers.note_sent(slot, value);
+        self.pace.has_sent_attribute |= is_new;
+        !is_new
     }
 
     #[inline(always)]
@@ -123,7 +158,7 @@ impl<B: Backend> Machine<B> {
             return false;
         }
         match slot {
-            Slot::MATRIX_MODE => {
+            Slot::MATRIX_MODE if !self.pace.is_direct => {
                 self.registers.wanted[slot.index()] = value;
                 self.find_current_stack();
                 true

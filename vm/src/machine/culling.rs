@@ -1,10 +1,12 @@
 //! Deciding when culling is safe and when it pays.
 
+use std::mem::replace;
+
 use dlvm_compiler::{Slot, Slots};
 
 use super::Machine;
 use super::stream::STREAMED_INDICES;
-use crate::Backend;
+use crate::{Backend, Registers};
 use crate::frustum::{Frustum, Readiness};
 
 /// The slots that decide whether culling is safe. The frustum is not used while one is dirty.
@@ -24,30 +26,40 @@ const SAMPLING_PERIOD: u32 = 61;
 pub(super) struct CullingCredit {
     credit: u64,
     credited_culls: u64,
-    refusals: u32,
+    /// The last request that was looked at found credit.
+    pub is_paying: bool,
+    /// The next request after the pause is served, as a sample.
+    is_paused: bool,
 }
 
 impl Default for CullingCredit {
     fn default() -> CullingCredit {
-        CullingCredit { credit: CREDIT_PER_CULL, credited_culls: 0, refusals: 0 }
+        let credit = CREDIT_PER_CULL;
+        CullingCredit { credit, credited_culls: 0, is_paying: false, is_paused: false }
     }
 }
 
 impl CullingCredit {
     /// Whether to compute a frustum that would serve this many tests.
     #[inline(always)]
-    fn spend(&mut self, culled: u64, tests: u32) -> bool {
-        if culled != self.credited_culls {
-            self.credit =
-                MAX_CREDIT.min(self.credit + CREDIT_PER_CULL * (culled - self.credited_culls));
-            self.credited_culls = culled;
+    fn spend(&mut self, registers: &mut Registers, tests: u32) -> bool {
+        match registers.culling_pause.checked_sub(tests) {
+            Some(rest) => {
+                registers.culling_pause = rest;
+                false
+            }
+            None => self.spend_after_pause(registers, tests),
         }
-        if self.credit > 0 {
-            self.credit -= 1;
-            return true;
-        }
-        self.refusals += tests;
-        self.refusals >= SAMPLING_PERIOD && std::mem::take(&mut self.refusals) > 0
+    }
+
+    fn spend_after_pause(&mut self, registers: &mut Registers, tests: u32) -> bool {
+        let culls = registers.culled - replace(&mut self.credited_culls, registers.culled);
+        self.credit = MAX_CREDIT.min(self.credit + CREDIT_PER_CULL * culls);
+        self.is_paying = self.credit > 0;
+        self.credit = self.credit.saturating_sub(1);
+        self.is_paused = !(self.is_paying || self.is_paused || tests >= SAMPLING_PERIOD);
+        registers.culling_pause = if self.is_paused { SAMPLING_PERIOD - 1 - tests } else { 0 };
+        !self.is_paused
     }
 }
 
@@ -74,7 +86,7 @@ impl<B: Backend> Machine<B> {
     #[inline(always)]
     pub(super) fn prepare_frustum(&mut self, tests: u32) -> bool {
         let is_wanted = self.registers.frustum.readiness == Readiness::Stale
-            && self.culling.spend(self.registers.culled, tests)
+            && self.culling.spend(&mut self.registers, tests)
             && !self.registers.dirty.intersects(CULLING_INPUTS);
         if is_wanted {
             self.renew_frustum();

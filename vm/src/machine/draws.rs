@@ -60,6 +60,11 @@ impl<B: Backend> Machine<B> {
         if self.hazards().forbid_merging(style.mode) {
             return self.draw_pieces(program, mesh.number);
         }
+        if self.pace.goes_alone(mesh) {
+            self.send_pending();
+            self.send_range(mesh.positions.clone(), style, mesh.format);
+            return self.choose_pace();
+        }
         if !self.can_add_range(mesh.positions.start, style) {
             self.start_pending(Source::Page(page), style, self.store.layout(page));
         }

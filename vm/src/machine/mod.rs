@@ -10,6 +10,7 @@ mod culling;
 mod draws;
 mod hazards;
 mod immediate;
+mod pace;
 mod pending;
 mod regions;
 mod relaxed;
@@ -27,6 +28,7 @@ use self::culling::CullingCredit;
 pub(crate) use self::draws::StoredMesh;
 use self::hazards::Hazards;
 use self::immediate::Assembler;
+use self::pace::Pace;
 use self::pending::Pending;
 use self::stacks::AttribFrame;
 use crate::matrix_stack::MatrixStack;
@@ -53,6 +55,7 @@ pub struct Machine<B> {
     /// The state that native code shares.
     pub registers: Registers,
     is_deferring: bool,
+    pace: Pace,
     /// Never defers or merges.
     is_eager: bool,
     /// May bake transforms into vertices.
@@ -99,6 +102,7 @@ impl<B: Backend> Machine<B> {
         Machine {
             registers: Registers::new(),
             is_deferring: false,
+            pace: Pace::default(),
             is_eager,
             is_relaxed,
             has_used_other_units: false,

@@ -101,7 +101,7 @@ impl<B: Backend> Machine<B> {
     pub(super) fn start_pending(&mut self, source: Source, style: Style, layout: Layout) {
         self.send_pending();
         self.registers.clobber(layout.slots());
-        self.pending.places = false;
+        (self.pending.places, self.pace.is_direct) = (false, false);
         self.pending.needs_flat = self.needs_flat(style.has_flat_color);
         (self.pending.source, self.registers.pending_style) = (source, style);
     }
@@ -134,8 +134,10 @@ impl<B: Backend> Machine<B> {
         self.pending.validated_culls = self.registers.culled;
         // Taking these first keeps the machine consistent if the backend panics.
         let source = std::mem::replace(&mut self.pending.source, Source::Nothing);
+        let first_len = self.pending.last.len();
         match (source, self.take_last_range()) {
             (Source::Page(page), Some(only)) if self.pending.ranges.is_empty() => {
+                self.pace.note_draw(only.len() == first_len);
                 self.draws += self.store.draw(
                     &mut self.backend,
                     page,
@@ -150,6 +152,7 @@ impl<B: Backend> Machine<B> {
     #[inline(never)]
     fn send_gathered(&mut self, source: Source, last: Option<Range<u32>>) {
         let mode = self.registers.pending_style.mode;
+        self.pace.note_draw(false);
         if let Source::Page(page) = source {
             self.pending.ranges.extend(last);
             let ranges = self.pending.ranges.drain(..);

@@ -68,6 +68,9 @@ impl<B: Backend> Machine<B> {
         self.send_pending();
         self.send_state(Slot::MODELVIEW.into());
         self.send_matrix_mode();
+        self.pace.note_draw(true);
+        self.pace.has_sent_state = true;
+        self.choose_pace();
     }
 
     #[inline(never)]

@@ -52,8 +52,10 @@ impl<B: Backend> Machine<B> {
         if matches!(transform, Transform::Push) {
             self.registers.matrix_room = 0;
         }
-        if !self.is_deferring {
+        let is_deferred = self.is_deferring && !self.pace.is_direct;
+        if !is_deferred {
             stack.mark_sent();
+            self.pace.has_sent_state = true;
         } else if transform == Transform::Pop && !stack.has_unsent() {
             self.unsent_stacks &= !(1 << index);
             self.registers.dirty.assign(Slot::MODELVIEW, self.unsent_stacks != 0);
@@ -61,7 +63,7 @@ impl<B: Backend> Machine<B> {
             self.unsent_stacks |= 1 << index;
             self.registers.dirty.assign(Slot::MODELVIEW, true);
         }
-        Some(self.is_deferring)
+        Some(is_deferred)
     }
 
     #[cold]
@@ -98,6 +100,7 @@ impl<B: Backend> Machine<B> {
     pub(super) fn send_transforms(&mut self) {
         self.send_pending();
         self.registers.dirty.assign(Slot::MODELVIEW, false);
+        self.pace.has_sent_state = true;
         while let Some(stack) = self.matrices.get_mut(self.unsent_stacks.trailing_zeros() as usize)
         {
             let (_, mode, ..) = STACKS[self.unsent_stacks.trailing_zeros() as usize];

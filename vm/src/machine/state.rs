@@ -16,6 +16,7 @@ impl<B: Backend> Machine<B> {
     /// Sends what a command that uses `slots` must come after.
     pub(super) fn send_for_command(&mut self, slots: Slots) {
         self.send_draws();
+        self.pace.has_sent_state = true;
         // Too many commands use the bound texture for the table to list them.
         self.send_state(slots.with(Slot::TEXTURE_BINDING));
         if slots.intersects(NEEDS_TRANSFORMS) {
@@ -50,6 +51,7 @@ impl<B: Backend> Machine<B> {
         self.send_pending();
         self.registers.dirty -= changed;
         self.invalidate(changed);
+        self.pace.has_sent_attribute = true;
         for slot in changed & Slots::of(&[Slot::NORMAL, Slot::COLOR]) {
             let value = self.registers.wanted[slot.index()];
             let attribute = if slot == Slot::COLOR { Attribute::COLOR } else { Attribute::NORMAL };
@@ -59,6 +61,7 @@ impl<B: Backend> Machine<B> {
         }
         while let Some(slot) = changed.into_iter().next() {
             let value = self.registers.wanted[slot.index()];
+            self.pace.has_sent_state = true;
             let sent = self.send_slot(slot, &value, changed);
             sent.into_iter().for_each(|slot| self.registers.note_sent(slot, value));
             changed -= sent;

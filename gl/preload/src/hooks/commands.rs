@@ -34,10 +34,12 @@ impl Source for Layer {
     }
 }
 
-/// Leaves calls with large arguments to the long way.
+/// Leaves calls with large or unaligned arguments to the long way.
 struct OnlySmall;
 
 impl Source for OnlySmall {
+    const REALIGNS: bool = false;
+
     fn admit(&mut self, _: usize) -> bool {
         false
     }
@@ -119,7 +121,9 @@ macro_rules! entry_points {
                         break 'shortcut;
                     }
                     let Some(real) = REAL.known() else { break 'shortcut };
-                    let outcome = {
+                    let outcome = if const { is_among(NAME, VERTICES) } && !thread::needs_attention() {
+                        None
+                    } else {
                         read_args!(&mut OnlySmall, break 'shortcut; $($param: $kind $([$len])?),*);
                         thread::peek_layer(#[inline(always)] |layer| layer.context.shortcut(&$command))
                     };
@@ -145,6 +149,8 @@ const WITH_SHORTCUT: &[&str] = &[
     "glShadeModel", "glFrontFace", "glLineWidth", "glBlendFunc", "glDepthMask", "glPushMatrix", "glPopMatrix",
     "glLoadIdentity", "glTranslate", "glRotate", "glScale", "glLoadMatrix", "glMultMatrix",
 ];
+/// These change no state, so a layer that is idle need not see them.
+const VERTICES: &[&str] = &["glVertex2", "glVertex3", "glVertex4"];
 const FREQUENT: &[&str] =
     &["glCallList", "glBegin\0", "glEnd\0", "glMatrixMode", "glBindTexture", "glClear\0"];
 
