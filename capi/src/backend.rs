@@ -3,10 +3,11 @@
 use std::ffi::c_void;
 use std::mem::{MaybeUninit, offset_of};
 use std::ops::Range;
+use std::ptr::{from_ref, null};
 
 use dlvm::{
-    Backend, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw, GlError, Layout,
-    Quads, Query,
+    Backend, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw, Geometry, GlError,
+    Instance, Layout, Quads, Query,
 };
 
 use crate::geometry::*;
@@ -76,7 +77,8 @@ pub struct dlvm_backend {
     /// Frees a buffer.
     pub delete_buffer: Option<unsafe extern "C" fn(user: *mut c_void, buffer: u32)>,
     /// Answers like `glGetDoublev`, or `glGetMaterialfv` unless `face` is 0, in up to 16 values,
-    /// and returns true if it can. dlvm asks only about state that it was told to forget.
+    /// and returns true if it can. dlvm asks only about state that it was told to forget, and for
+    /// the matrices of instances.
     pub query: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -87,6 +89,10 @@ pub struct dlvm_backend {
     >,
     /// Whether the current program might use `gl_PrimitiveID` or `gl_VertexID`. Null says it might.
     pub program_counts_primitives: Option<unsafe extern "C" fn(user: *mut c_void) -> bool>,
+    /// Takes repeated calls of one mesh as one draw. It leaves the modelview matrix as it is, and
+    /// the current colour with any value. It needs `query`, which is asked for each matrix.
+    pub draw_instances:
+        Option<unsafe extern "C" fn(user: *mut c_void, draw: *const dlvm_instanced_draw)>,
 }
 
 impl Default for dlvm_backend {
@@ -115,13 +121,43 @@ impl Callbacks {
             table.draw_buffer.is_some(),
             table.delete_buffer.is_some(),
         ];
-        if !has_required || buffer_users != [table.create_buffer.is_some(); 3] {
+        let lacks_query = table.draw_instances.is_some() && table.query.is_none();
+        if !has_required || lacks_query || buffer_users != [table.create_buffer.is_some(); 3] {
             return Err(DLVM_ERROR_MISSING_CALLBACK);
         }
         if table.flags & !KNOWN_FLAGS != 0 {
             return Err(DLVM_ERROR_INVALID_ARGUMENT);
         }
         Ok(Callbacks { table, layout: (Layout::POSITION, Layout::POSITION.into()) })
+    }
+
+    fn memory_draw(&mut self, draw: &Draw<'_>) -> dlvm_draw {
+        if self.layout.0 != draw.layout {
+            self.layout = (draw.layout, draw.layout.into());
+        }
+        let layout = &self.layout.1;
+        dlvm_draw {
+            mode: draw.mode as u32,
+            layout,
+            vertices: draw.vertices.as_ptr(),
+            vertex_count: draw.vertices.len() / layout.stride as usize,
+            indices: draw.indices.as_ptr(),
+            index_count: draw.indices.len(),
+        }
+    }
+}
+
+#[inline(always)]
+fn buffer_draw(draw: &BufferDraw<'_>) -> dlvm_buffer_draw {
+    const _: () = assert!(
+        size_of::<Range<u32>>() == size_of::<dlvm_range>()
+            && offset_of!(Range<u32>, start) == offset_of!(dlvm_range, start)
+    );
+    dlvm_buffer_draw {
+        buffer: draw.buffer.0,
+        mode: draw.mode as u32,
+        ranges: draw.ranges.as_ptr().cast(),
+        range_count: draw.ranges.len(),
     }
 }
 
@@ -143,18 +179,7 @@ impl Backend for Callbacks {
     }
 
     fn draw(&mut self, draw: &Draw<'_>) {
-        if self.layout.0 != draw.layout {
-            self.layout = (draw.layout, draw.layout.into());
-        }
-        let layout = &self.layout.1;
-        let draw = dlvm_draw {
-            mode: draw.mode as u32,
-            layout,
-            vertices: draw.vertices.as_ptr(),
-            vertex_count: draw.vertices.len() / layout.stride as usize,
-            indices: draw.indices.as_ptr(),
-            index_count: draw.indices.len(),
-        };
+        let draw = self.memory_draw(draw);
         call!(self.table, draw(&draw));
     }
 
@@ -169,6 +194,7 @@ impl Backend for Callbacks {
         Capabilities {
             has_quads: !has(DLVM_BACKEND_NO_QUADS),
             has_immediate_mode: !has(DLVM_BACKEND_NO_IMMEDIATE_MODE),
+            has_instancing: table.draw_instances.is_some(),
             quads: if has(DLVM_BACKEND_KEEP_QUADS) { Quads::Keep } else { Quads::Split },
             prefers_strips: has(DLVM_BACKEND_PREFERS_STRIPS) && !has(DLVM_BACKEND_NO_QUADS),
             rounds_interpolated_colors: has(DLVM_BACKEND_ROUNDS_COLORS),
@@ -217,17 +243,25 @@ impl Backend for Callbacks {
 
     #[inline]
     fn draw_buffer(&mut self, draw: &BufferDraw<'_>) {
+        call!(self.table, draw_buffer(&buffer_draw(draw)));
+    }
+
+    fn draw_instances(&mut self, geometry: &Geometry<'_>, instances: &[Instance]) {
         const _: () = assert!(
-            size_of::<Range<u32>>() == size_of::<dlvm_range>()
-                && offset_of!(Range<u32>, start) == offset_of!(dlvm_range, start)
+            size_of::<Instance>() == size_of::<dlvm_instance>()
+                && offset_of!(Instance, color) == offset_of!(dlvm_instance, color)
         );
-        let draw = dlvm_buffer_draw {
-            buffer: draw.buffer.0,
-            mode: draw.mode as u32,
-            ranges: draw.ranges.as_ptr().cast(),
-            range_count: draw.ranges.len(),
+        let (in_memory, in_buffer) = match geometry {
+            Geometry::Memory(draw) => (Some(self.memory_draw(draw)), None),
+            Geometry::Buffer(draw) => (None, Some(buffer_draw(draw))),
         };
-        call!(self.table, draw_buffer(&draw));
+        let draw = dlvm_instanced_draw {
+            draw: in_memory.as_ref().map_or(null(), from_ref),
+            buffer_draw: in_buffer.as_ref().map_or(null(), from_ref),
+            instances: instances.as_ptr().cast(),
+            instance_count: instances.len(),
+        };
+        call!(self.table, draw_instances(&draw));
     }
 
     fn delete_buffer(&mut self, buffer: BufferId) {

@@ -122,6 +122,30 @@ pub struct dlvm_buffer_draw {
     pub range_count: usize,
 }
 
+/// The state in which one instance differs from the others.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct dlvm_instance {
+    /// The modelview matrix, as `query` gave it.
+    pub modelview: [f32; 16],
+    /// The current colour. It means nothing if the vertices have colours.
+    pub color: [f32; 4],
+}
+
+/// One mesh, drawn for each instance in turn.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct dlvm_instanced_draw {
+    /// The mesh if it is in dlvm's memory, or null.
+    pub draw: *const dlvm_draw,
+    /// The mesh if it is one range of a buffer, or null.
+    pub buffer_draw: *const dlvm_buffer_draw,
+    /// The instances.
+    pub instances: *const dlvm_instance,
+    /// The number of instances.
+    pub instance_count: usize,
+}
+
 #[test]
 fn attribute_numbers_are_the_engines() {
     for (number, expected) in [

@@ -7,8 +7,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use dlvm_compiler::bytecode::{Op, Style};
-use dlvm_compiler::{Mode, Slot, Vacancy};
+use dlvm_compiler::bytecode::{Op, StoredMesh, Style};
+use dlvm_compiler::{Layout, Mode, Slot, Vacancy};
 use dlvm_vm::{Program, Registers};
 
 use crate::Code;
@@ -101,13 +101,9 @@ const _: () = {
     }
     let (slot, value) = (Slot::at(77), [5, 6, 7, 8]);
     let (attribute, set) = (Op::SetAttribute { slot, value }, Op::Set { slot, value });
-    let draw = Op::Draw {
-        style: Style { mode: Mode::Lines, has_flat_color: true },
-        format: 1,
-        start: 2,
-        end: 3,
-        mesh: 4,
-    };
+    let style = Style { mode: Mode::Lines, has_flat_color: true };
+    let mesh = StoredMesh::new(style, Layout::POSITION, 2..3, 4);
+    let draw = Op::Draw(mesh);
     let (cull, call) = (
         Op::Cull { sets_state: false, skip: 1, sphere: [9.0; 4] },
         Op::Call { name: 10, resume: 0 },
@@ -120,7 +116,7 @@ const _: () = {
     assert!(peek::<u8>(call, 0) == op::CALL && peek::<u8>(repeat, 0) == op::REPEAT);
     assert!(peek::<u8>(attribute, op::SLOT) == 77 && peek::<u8>(set, op::SLOT) == 77);
     assert!(peek::<u32>(attribute, op::VALUE) == 5 && peek::<u32>(set, op::VALUE) == 5);
-    assert!(peek::<u32>(draw, op::FORMAT) == 1 && peek::<u32>(draw, op::START) == 2);
+    assert!(peek::<u32>(draw, op::FORMAT) == mesh.format && peek::<u32>(draw, op::START) == 2);
     assert!(peek::<u32>(draw, op::END) == 3 && peek::<f32>(cull, op::VALUE) == 9.0);
     assert!(size_of::<Style>() == 2 && matches!(peek::<[u8; 2]>(draw, op::STYLE), [1, 1]));
     assert!(peek::<u32>(call, op::NAME) == 10 && peek::<u32>(repeat, op::TIMES) == 11);

@@ -67,7 +67,7 @@ unsafe extern "C" fn serve<B: Backend, L: Lists<B>, const SERVICE: u8>(
             dlvm_vm::after_call(vm, lists, program, resume, depth)
         }
         // With the variant known, all that is left of `step` is that one arm.
-        Op::Draw { .. } if is(Service::Draw) => dlvm_vm::step(vm, lists, program, op, &[], depth),
+        Op::Draw(_) if is(Service::Draw) => dlvm_vm::step(vm, lists, program, op, &[], depth),
         Op::Push if is(Service::Push) => dlvm_vm::step(vm, lists, program, &Op::Push, &[], depth),
         Op::Pop if is(Service::Pop) => dlvm_vm::step(vm, lists, program, &Op::Pop, &[], depth),
         Op::Translate { .. } if is(Service::Translate) => {

@@ -50,8 +50,8 @@ pub use dlvm_compiler::{
     table as entry_points,
 };
 pub use dlvm_vm::{
-    Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Draw, MAX_NESTING, Query,
-    Shortcut,
+    Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Draw, Geometry, Instance,
+    MAX_NESTING, Query, Shortcut,
 };
 pub use dump::{DumpOptions, Stage, dump};
 pub use group::ShareGroup;

@@ -137,8 +137,9 @@ unsafe fn array<'a, T: Pod, S: Source>(
     source: &mut S,
 ) -> Option<Cow<'a, [T]>> {
     let (len, bytes) = (extent.elements(), extent.elements().saturating_mul(size_of::<T>()));
-    let is_readable =
-        (len == 0 || !pointer.is_null()) && (S::REALIGNS || pointer.is_aligned()) && (bytes <= SMALL_BYTES || source.admit(bytes));
+    let is_readable = (len == 0 || !pointer.is_null())
+        && (S::REALIGNS || pointer.is_aligned())
+        && (bytes <= SMALL_BYTES || source.admit(bytes));
     // SAFETY: the caller's promise.
     is_readable.then(|| unsafe { elements(pointer, len) })
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use dlvm_compiler::gl::{GL_POLYGON, GL_QUADS};
 use dlvm_compiler::{Command, GlError, Layout, Mode, Quads};
 
 /// Indexed vertices to draw under the current state.
@@ -63,7 +64,26 @@ pub struct BufferDraw<'a> {
     pub ranges: &'a [Range<u32>],
 }
 
-/// State that dlvm has lost track of and would like to know.
+/// The mesh of an instanced draw.
+#[derive(Clone, Copy, Debug)]
+pub enum Geometry<'a> {
+    /// It is in dlvm's memory.
+    Memory(Draw<'a>),
+    /// It is one range of a buffer.
+    Buffer(BufferDraw<'a>),
+}
+
+/// The state in which one instance differs from the others.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Instance {
+    /// The modelview matrix, as [`Backend::query`] gave it.
+    pub modelview: [f32; 16],
+    /// The current colour. It means nothing if the vertices have colours.
+    pub color: [f32; 4],
+}
+
+/// State that dlvm would like to know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Query {
     /// `glGetDoublev(pname)`.
@@ -75,13 +95,16 @@ pub enum Query {
 /// What a backend can do. The default suits a complete OpenGL 1 implementation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Capabilities {
-    /// Whether it draws `GL_QUADS`, `GL_QUAD_STRIP` and `GL_POLYGON`. If not, they arrive
-    /// as triangles in draws, whose diagonals show in wireframe. A `glBegin` that is passed on keeps
-    /// its mode, so such a backend usually turns `has_immediate_mode` off too.
+    /// Whether it draws `GL_QUADS`, `GL_QUAD_STRIP`, `GL_POLYGON` and `glRect`. If not, they are
+    /// gathered as if it had no immediate mode, and arrive as triangles, whose diagonals show in
+    /// wireframe.
     pub has_quads: bool,
     /// Whether it takes `glBegin`, `glVertex`, `glEnd` and `glRect`. If not, dlvm gathers them
     /// into draws. A material that changes within one strip or polygon then applies to all of it.
     pub has_immediate_mode: bool,
+    /// Whether it has [`Backend::draw_instances`], and answers queries of the modelview matrix
+    /// cheaply. Repeated calls of one mesh under other matrices and colours then make one draw.
+    pub has_instancing: bool,
     /// What becomes of quads when draws are merged.
     pub quads: Quads,
     /// Whether large meshes, and those between transforms, arrive in their own mode rather than as
@@ -107,6 +130,7 @@ impl Default for Capabilities {
         Capabilities {
             has_quads: true,
             has_immediate_mode: true,
+            has_instancing: false,
             quads: Quads::Split,
             prefers_strips: false,
             rounds_interpolated_colors: false,
@@ -136,8 +160,8 @@ pub trait Backend {
         Capabilities::default()
     }
 
-    /// Answers a query and returns true, if it can. dlvm asks only after it was told to forget
-    /// state. Without an answer it takes slower paths until the state is set again.
+    /// Answers a query and returns true, if it can. Apart from the matrices of instances, dlvm
+    /// asks only after it was told to forget state. Without an answer it takes slower paths until the state is set again.
     fn query(&mut self, _query: Query, _values: &mut [f64; 16]) -> bool {
         false
     }
@@ -168,6 +192,10 @@ pub trait Backend {
     /// Frees a buffer.
     fn delete_buffer(&mut self, _buffer: BufferId) {}
 
+    /// Draws a mesh for each instance in turn, and leaves the modelview matrix as it is. The
+    /// current colour may be left with any value.
+    fn draw_instances(&mut self, _geometry: &Geometry<'_>, _instances: &[Instance]) {}
+
     /// Compiles whole `glBegin` blocks that set materials between their vertices, which no draw
     /// can express. On `None`, they arrive as commands each time.
     fn create_block(
@@ -185,6 +213,12 @@ pub trait Backend {
 }
 
 impl Capabilities {
+    /// Whether the backend can be given a `glBegin` with this argument.
+    #[inline(always)]
+    pub(crate) fn can_begin(&self, mode: u32) -> bool {
+        self.has_immediate_mode && (self.has_quads || !matches!(mode, GL_QUADS..=GL_POLYGON))
+    }
+
     /// The mode in which a primitive is drawn when it must not be split.
     #[inline]
     pub(crate) fn mode_as_given(&self, mode: Mode) -> Mode {

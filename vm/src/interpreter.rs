@@ -6,7 +6,6 @@ use dlvm_compiler::bytecode::Op;
 use dlvm_compiler::gl::GL_TEXTURE_2D;
 use dlvm_compiler::{Command, GlError, Record, Recording, Transform};
 
-use crate::machine::StoredMesh;
 use crate::{Backend, Machine, Program};
 
 /// Resolves names and chooses tiers, which the VM knows nothing of.
@@ -112,17 +111,13 @@ pub fn step<B: Backend>(
     match *op {
         Op::SetAttribute { slot, value } => vm.registers.set_attribute(slot, value),
         Op::Set { slot, value } => vm.registers.set_state(slot, value),
-        Op::Draw { style, format, start, end, mesh } => {
-            if !vm.registers.try_extend(style, format, start, end) {
-                vm.draw_mesh(
-                    program,
-                    &StoredMesh { style, format, positions: start..end, number: mesh },
-                );
+        Op::Draw(ref mesh) => {
+            if !vm.registers.try_extend(mesh) {
+                vm.draw_mesh(program, mesh);
             }
         }
         Op::Cull { sphere, .. } => {
-            let indices =
-                || if let [Op::Draw { start, end, .. }, ..] = rest { end - start } else { 0 };
+            let indices = || if let [Op::Draw(mesh), ..] = rest { mesh.indices() } else { 0 };
             if vm.culls(sphere, indices) {
                 return Flow::Skip;
             }

@@ -7,14 +7,20 @@
 mod backend;
 mod frustum;
 mod interpreter;
+mod log;
 mod machine;
 mod matrix_stack;
+mod memo;
 mod program;
 mod registers;
 mod store;
+mod stream;
 mod templates;
 
-pub use backend::{Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Draw, Query};
+pub use backend::{
+    Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Draw, Geometry, Instance,
+    Query,
+};
 pub use frustum::{Frustum, Planes, Readiness};
 pub use interpreter::{Flow, Lists, after_call, interpret, replay, replay_record, step};
 pub use machine::{CULLING_INPUTS, Machine, Shortcut, Traffic};

@@ -4,10 +4,10 @@
 //! log lets that wait: whatever is popped or replaced before a draw needs it is never sent. It also
 //! lets dlvm work out its own estimate of the top only when culling asks for it.
 
-use dlvm_compiler::{Placement, Transform};
+use dlvm_compiler::{Estimate, Placement, Transform};
 
 use crate::Backend;
-use dlvm_compiler::Estimate;
+use crate::log::Log;
 
 /// A level whose log grows past this is sent and folded into its estimate.
 const MAX_LOG: usize = 256;
@@ -23,10 +23,10 @@ struct Level {
 }
 
 pub(crate) struct MatrixStack {
-    log: Vec<Transform<u32>>,
-    matrices: Vec<[f32; 16]>,
+    log: Log<Transform<u32>>,
+    matrices: Log<[f32; 16]>,
     top: Level,
-    below: Vec<Level>,
+    below: Log<Level>,
     max_depth: usize,
     /// The backend has had `log[..sent]`, and has `owed_pops` more levels on top of that.
     sent: usize,
@@ -42,10 +42,10 @@ pub(crate) struct MatrixStack {
 impl MatrixStack {
     pub fn new(max_depth: u32) -> MatrixStack {
         MatrixStack {
-            log: Vec::new(),
-            matrices: Vec::new(),
+            log: Log::default(),
+            matrices: Log::default(),
             top: Level::default(),
-            below: Vec::new(),
+            below: Log::default(),
             max_depth: max_depth as usize,
             sent: 0,
             owed_pops: 0,
@@ -60,6 +60,7 @@ impl MatrixStack {
         *self = MatrixStack::new(self.max_depth as u32);
         self.estimates[0].1 = None;
         for _ in 1..depth.min(self.max_depth) {
+            self.make_space();
             self.apply(Transform::Push);
         }
         self.mark_sent();
@@ -72,12 +73,12 @@ impl MatrixStack {
         self.max_depth.saturating_sub(self.below.len() + 1)
     }
 
-    /// Whether a transform can go straight into the log: it cannot fail, and the log has space.
+    /// Whether a transform can go into the log: it cannot fail, and its level is not too long.
     #[inline(always)]
     pub fn accepts<M>(&self, transform: &Transform<M>) -> bool {
         match transform {
             Transform::Push => self.room() > 0,
-            Transform::Pop => !self.below.is_empty(),
+            Transform::Pop => self.below.len() > 0,
             Transform::Identity | Transform::Load(_) => true,
             _ => self.log.len() - self.top.start < MAX_LOG,
         }
@@ -86,19 +87,24 @@ impl MatrixStack {
     /// Whether logging a transform needs no allocation.
     #[inline(always)]
     pub fn has_space_for(&self, transform: &Transform<&[f32; 16]>) -> bool {
-        let has_spare = |len, capacity| len != capacity;
-        let has_entry = has_spare(self.log.len(), self.log.capacity());
         match transform {
             Transform::Pop => true,
-            Transform::Push => has_entry && has_spare(self.below.len(), self.below.capacity()),
+            Transform::Push => self.log.has_room() && self.below.has_room(),
             Transform::Load(_) | Transform::Multiply(_) => {
-                has_entry && has_spare(self.matrices.len(), self.matrices.capacity())
+                self.log.has_room() && self.matrices.has_room()
             }
-            _ => has_entry,
+            _ => self.log.has_room(),
         }
     }
 
-    /// Logs a transform that the stack accepts.
+    /// Allocates what any one transform needs.
+    pub fn make_space(&mut self) {
+        self.log.make_room(Transform::Push);
+        self.matrices.make_room([0.0; 16]);
+        self.below.make_room(Level::default());
+    }
+
+    /// Logs a transform that the stack accepts and has space for.
     #[inline(always)]
     pub fn apply(&mut self, transform: Transform<&[f32; 16]>) {
         match transform {
@@ -121,9 +127,9 @@ impl MatrixStack {
     fn pop(&mut self) {
         let Some(below) = self.below.pop() else { return };
         let push = self.top.start - 1;
-        self.log.truncate(push);
+        self.log.rewind(push);
         self.placement.0 = 0;
-        self.matrices.truncate(self.top.first_matrix);
+        self.matrices.rewind(self.top.first_matrix);
         self.estimates.truncate(self.below.len() + 1);
         self.top = below;
         if self.sent > push {
@@ -131,11 +137,11 @@ impl MatrixStack {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn clear_top(&mut self) {
-        self.log.truncate(self.top.start);
+        self.log.rewind(self.top.start);
         self.placement.0 = 0;
-        self.matrices.truncate(self.top.first_matrix);
+        self.matrices.rewind(self.top.first_matrix);
         self.sent = self.sent.min(self.top.start);
         if let Some((evaluated, _)) = self.estimates.get_mut(self.below.len()) {
             *evaluated = self.top.start;

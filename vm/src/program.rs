@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use dlvm_compiler::bytecode::{self, Bytecode, Op};
-use dlvm_compiler::ir::{Mesh, Operation, Part};
+use dlvm_compiler::ir::{Mesh, Part};
 use dlvm_compiler::passes::{Options, optimize};
 use dlvm_compiler::{Mode, Recording};
 
@@ -52,7 +52,7 @@ impl Program {
     /// The draws in the bytecode.
     pub fn draws(&self) -> u32 {
         let is_draw =
-            |op: &&Op| matches!(op, Op::Draw { .. } | Op::DrawPieces { .. } | Op::Replay { .. });
+            |op: &&Op| matches!(op, Op::Draw(_) | Op::DrawPieces { .. } | Op::Replay { .. });
         self.ops.iter().chain(&self.regions).filter(is_draw).count() as u32
     }
 
@@ -81,11 +81,7 @@ impl Program {
             mesh: mesh.clone(),
             parts: function.parts_of(mesh).into(),
         };
-        let meshes = function.insts.iter().filter_map(|inst| match inst.op {
-            Operation::Draw(mesh) => Some(&function.meshes[mesh]),
-            _ => None,
-        });
-        meshes.map(detail).collect()
+        function.drawn_meshes().map(detail).collect()
     }
 }
 
@@ -149,6 +145,11 @@ impl<B: Backend> Machine<B> {
     /// Frees a program's meshes. It must not be run again.
     pub fn release(&mut self, program: &Program) {
         program.blocks.iter().for_each(|block| self.backend.delete_block(block.id));
+        if program.details.get().is_some() {
+            // Its meshes may have been copied.
+            self.send_pending();
+            self.memo.clear(&mut self.store, &mut self.backend);
+        }
         let details = program.details.get().into_iter().flatten();
         let pieces = details.filter_map(|detail| Some(&detail.pieces.get()?.as_ref()?.allocation));
         for allocation in program.allocations.iter().chain(pieces) {

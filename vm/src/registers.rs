@@ -1,6 +1,6 @@
 //! The state that the interpreter and native code work on directly.
 
-use dlvm_compiler::bytecode::{Op, Style};
+use dlvm_compiler::bytecode::{Op, StoredMesh, Style};
 use dlvm_compiler::{Bits, Mode, Slot, Slots};
 
 use crate::frustum::Frustum;
@@ -116,6 +116,12 @@ impl Registers {
         self.unknown.assign(slot, false);
     }
 
+    /// Whether sending this value might change the backend's.
+    #[inline(always)]
+    pub(crate) fn would_change(&self, slot: Slot, value: Bits) -> bool {
+        self.unknown.contains(slot) || self.sent[slot.index()] != value
+    }
+
     /// The slot's value as the program sees it, if it is known.
     #[inline(always)]
     pub(crate) fn value(&self, slot: Slot) -> Option<Bits> {
@@ -145,7 +151,8 @@ impl Registers {
 
     /// Extends the pending draw, if nothing has changed and the indices follow on.
     #[inline(always)]
-    pub(crate) fn try_extend(&mut self, style: Style, format: u32, start: u32, end: u32) -> bool {
+    pub(crate) fn try_extend(&mut self, mesh: &StoredMesh) -> bool {
+        let StoredMesh { style, format, start, end, .. } = *mesh;
         let [low, high] = self.dirty.halves();
         let follows = low & !u64::from(format) | high | u64::from(self.pending_end ^ start) == 0
             && style == self.pending_style;

@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 use range_alloc::RangeAllocator;
 
 use crate::templates::{Template, Templates};
-use crate::{Backend, BufferDraw, BufferId, BufferWrite, Draw};
+use crate::{Backend, BufferDraw, BufferId, BufferWrite, Draw, Geometry, Instance};
 
 /// The vertices and the indices of one allocation.
 type Ranges = (Range<u32>, Range<u32>);
@@ -266,5 +266,23 @@ impl Store {
                 ranges.len()
             }
         }
+    }
+
+    pub fn draw_instances(
+        &self,
+        backend: &mut impl Backend,
+        positions: Range<u32>,
+        mode: Mode,
+        instances: &[Instance],
+    ) {
+        let (page, ranges) = (self.page(page_of(positions.start)), &[offsets(positions)]);
+        let geometry = match page.storage {
+            Storage::Buffer(buffer) => Geometry::Buffer(BufferDraw { buffer, mode, ranges }),
+            Storage::Memory { ref vertices, ref indices } => {
+                let indices = &indices[ranges[0].start as usize..ranges[0].end as usize];
+                Geometry::Memory(Draw { mode, layout: page.layout, vertices, indices })
+            }
+        };
+        backend.draw_instances(&geometry, instances);
     }
 }

@@ -14,6 +14,7 @@ struct Entry {
     radius: f32,
     first_float: u32,
     first_chunk: u32,
+    count: u16,
     floats: u16,
     indices: u16,
 }
@@ -22,6 +23,7 @@ struct Entry {
 pub(crate) struct Template<'a> {
     /// NaN if the mesh has no bounding sphere.
     pub radius: f32,
+    pub count: usize,
     pub vertices: &'a [f32],
     pub index_chunks: &'a [[u16; 8]],
     pub index_count: usize,
@@ -44,6 +46,7 @@ impl Templates {
         let index_count = usize::from(entry.indices);
         Some(Template {
             radius: entry.radius,
+            count: entry.count.into(),
             vertices: self
                 .vertices
                 .get(entry.first_float as usize..)?
@@ -66,6 +69,7 @@ impl Templates {
             radius: batch.bounding_sphere().map_or(f32::NAN, |Sphere([.., radius])| radius),
             first_float: self.vertices.len() as u32,
             first_chunk: self.index_chunks.len() as u32,
+            count: batch.count() as u16,
             floats: batch.vertices().len() as u16,
             indices: batch.indices().len() as u16,
         });

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Op, Style, regions, repeats};
+use super::{Op, StoredMesh, Style, regions, repeats};
 use crate::gl::GL_TEXTURE_2D;
 use crate::ir::{Definition, Function, Mesh, Operation};
 use crate::passes::Options;
-use crate::{Batch, Command, Mode, Slot, Sphere};
+use crate::{Batch, Command, Mode, Sphere};
 
 /// Testing a mesh with fewer vertices than this costs about as much as drawing it.
 const MIN_CULLED_VERTICES: usize = 12;
@@ -82,8 +82,7 @@ pub fn emit(
     place: &mut Place<'_>,
 ) -> Bytecode {
     let recording = function.recording;
-    let has_transforms =
-        function.insts.iter().any(|inst| matches!(inst.op, Operation::Transform(_)));
+    let has_transforms = function.has_transforms();
     let after = |at| {
         let mut records = recording.records_in(at..recording.end());
         records.next();
@@ -120,15 +119,8 @@ pub fn emit(
                 if let Some(Sphere(sphere)) = sphere.filter(|_| is_worth_testing) {
                     ops.push(Op::Cull { sets_state: false, skip: 1, sphere });
                 }
-                let Range { start, end } = place(batch);
-                let format = data.layout.slots().with(Slot::POPPED_COLOR).bits() as u32;
-                Op::Draw {
-                    style: Style { mode, has_flat_color: data.has_flat_color },
-                    format,
-                    start,
-                    end,
-                    mesh,
-                }
+                let style = Style { mode, has_flat_color: data.has_flat_color };
+                Op::Draw(StoredMesh::new(style, data.layout, place(batch), mesh))
             }
             Operation::Transform(transform) => transform.into(),
             Operation::Command => match recording.command(at) {

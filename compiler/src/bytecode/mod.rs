@@ -3,7 +3,7 @@
 //! ```text
 //! byte  0     1      2..4    4..8     8..12    12..16   16..20
 //!       tag   slot           value                                 Set
-//!       tag   style          format   start    end      mesh       Draw
+//!       tag   style          format   start    end      number     Draw
 //!       tag                  name     resume                       Call
 //! ```
 //!
@@ -14,10 +14,12 @@ mod print;
 mod regions;
 mod repeats;
 
+use std::ops::Range;
+
 pub use emit::{Bytecode, Place, emit};
 pub use print::Disassembly;
 
-use crate::{Bits, Mode, Slot, Transform};
+use crate::{Bits, Layout, Mode, Slot, Slots, Transform};
 
 /// How a mesh's indices are drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +39,50 @@ impl Style {
     }
 }
 
+/// A mesh in the geometry store. It is packed to follow an op's tag, so that the VM can pass it on
+/// without copying it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C, packed)]
+pub struct StoredMesh {
+    /// How it is drawn.
+    pub style: Style,
+    padding: u8,
+    /// A bit for each attribute slot that its draw does not use.
+    pub format: u32,
+    /// The position of its first index.
+    pub start: u32,
+    /// The position after its last.
+    pub end: u32,
+    /// Its number in the list.
+    pub number: u32,
+}
+
+impl StoredMesh {
+    /// A mesh whose vertices have this layout.
+    pub const fn new(style: Style, layout: Layout, positions: Range<u32>, number: u32) -> Self {
+        let format = layout.slots().with(Slot::POPPED_COLOR).bits() as u32;
+        StoredMesh { style, padding: 0, format, start: positions.start, end: positions.end, number }
+    }
+
+    /// The positions of its indices.
+    #[inline(always)]
+    pub fn positions(&self) -> Range<u32> {
+        self.start..self.end
+    }
+
+    /// The number of its indices.
+    #[inline(always)]
+    pub fn indices(&self) -> u32 {
+        self.end - self.start
+    }
+
+    /// The slots that its draw uses.
+    #[inline(always)]
+    pub fn used_slots(&self) -> Slots {
+        Slots::ALL - Slots::from_bits(self.format.into())
+    }
+}
+
 /// One operation. `resume` and `at` are positions in the list's recording. Where an op fails or
 /// leaves a `glBegin` open, the list goes on by plain replay from `resume`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,15 +99,7 @@ pub enum Op {
         slot: Slot,
         value: Bits,
     },
-    /// Draws the indices from `start` to `end` in the geometry store. `format` has a bit for each
-    /// attribute slot that the draw does not use.
-    Draw {
-        style: Style,
-        format: u32,
-        start: u32,
-        end: u32,
-        mesh: u32,
-    },
+    Draw(StoredMesh),
     /// Skips ops if the sphere (centre, radius) is outside the view volume, apart from any that set
     /// state. Outside a region it skips just the next op, a draw.
     Cull {
@@ -179,7 +217,7 @@ impl Op {
         match *self {
             Op::SetAttribute { slot, .. } => Form::SetAttribute(slot),
             Op::Set { slot, .. } => Form::Set(slot),
-            Op::Draw { .. } => Form::Draw,
+            Op::Draw(_) => Form::Draw,
             Op::Cull { .. } => Form::Cull,
             Op::Call { .. } => Form::Call,
             Op::Guard { .. } => Form::Guard,

@@ -31,7 +31,7 @@ impl Disassembly<'_> {
                     write!(f, "set {slot} ")?;
                     write_slot_value(f, slot, &value)?;
                 }
-                Op::Draw { style, start, end, mesh, .. } => {
+                Op::Draw(super::StoredMesh { style, start, end, number: mesh, .. }) => {
                     let mode = mode_name(style.mode as u32).unwrap_or_default();
                     write!(f, "draw mesh{mesh}, {} indices as {mode}", end - start)?;
                 }

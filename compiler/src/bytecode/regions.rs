@@ -4,7 +4,7 @@
 //! following them. What is drawn inside lies at a fixed place in the space of the region's start,
 //! so whole groups are culled with one test against the frustum of that space.
 
-use super::Op;
+use super::{Op, StoredMesh};
 use crate::{Estimate, Slot, Slots, Sphere, Transform};
 
 /// The frustum's margin covers the rounding of this many products in the driver.
@@ -13,7 +13,7 @@ const MAX_CHAIN: u32 = 256;
 fn is_allowed(op: &Op) -> bool {
     is_set(op)
         || op.transform().is_some()
-        || matches!(op, Op::Cull { .. } | Op::Draw { .. } | Op::DrawPieces { .. })
+        || matches!(op, Op::Cull { .. } | Op::Draw(_) | Op::DrawPieces { .. })
 }
 
 fn is_set(op: &Op) -> bool {
@@ -106,7 +106,7 @@ impl RegionBuilder<'_, '_> {
                     contents.sets_state |= inner.sets_state;
                     continue;
                 }
-                Op::Draw { mesh, .. } | Op::DrawPieces { mesh } => {
+                Op::Draw(StoredMesh { number: mesh, .. }) | Op::DrawPieces { mesh } => {
                     let placed = self.context.spheres[mesh as usize]
                         .zip(matrix)
                         .and_then(|(sphere, matrix)| sphere.under(&matrix));

@@ -243,8 +243,8 @@ impl Layout {
 
     /// The slots of the attributes.
     #[inline(always)]
-    pub fn slots(self) -> Slots {
-        Slots::from_bits(self.present.into())
+    pub const fn slots(self) -> Slots {
+        Slots::from_bits(self.present as u128)
     }
 
     /// The floats in a vertex.

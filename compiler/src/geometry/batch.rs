@@ -56,6 +56,9 @@ pub struct Batch {
     indices: Vec<u16>,
 }
 
+// No mode needs more than three indices for a vertex, so it is enough to count vertices.
+const _: () = assert!(3 * Batch::MAX_VERTICES <= Batch::MAX_INDICES);
+
 impl Batch {
     /// The most vertices in a batch. Index 0xffff stays free, as it can mean primitive restart.
     pub const MAX_VERTICES: usize = 0xffff;
@@ -109,13 +112,6 @@ impl Batch {
     #[inline]
     pub fn indices(&self) -> &[u16] {
         &self.indices
-    }
-
-    /// Whether this many more vertices fit. No mode needs more than three indices for a vertex.
-    #[inline]
-    pub fn has_room(&self, vertices: usize) -> bool {
-        const _: () = assert!(3 * Batch::MAX_VERTICES <= Batch::MAX_INDICES);
-        self.count + vertices <= Batch::MAX_VERTICES
     }
 
     /// The most vertices that appending a run of a primitive's elements adds.
@@ -199,18 +195,19 @@ impl Batch {
         }
     }
 
-    /// Appends vertices of the same layout, and the first `index_count` indices of `index_chunks`.
+    /// Appends `count` vertices of the same layout, and the first `index_count` indices of `index_chunks`.
     /// Returns the new vertices and their stride.
     #[inline(always)]
     pub fn extend(
         &mut self,
+        count: usize,
         vertices: &[f32],
         index_chunks: &[[u16; 8]],
         index_count: usize,
     ) -> (&mut [f32], usize) {
         let (first, start, end) =
             (self.count as u16, self.vertices.len(), self.indices.len() + index_count);
-        self.count += (vertices.len() as u32 / self.stride as u32) as usize;
+        self.count += count;
         for chunk in index_chunks {
             self.indices.extend_from_slice(&std::array::from_fn::<_, 8, _>(|i| {
                 chunk[i].wrapping_add(first)

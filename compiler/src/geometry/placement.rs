@@ -39,6 +39,25 @@ impl Placement {
         Placement { matrix: Affine3A::from_cols_array_2d(&columns), kind: Kind::General }
     }
 
+    /// All that it does, as bits.
+    #[inline(always)]
+    pub fn to_words(&self) -> [u32; 13] {
+        let elements = self.matrix.to_cols_array();
+        std::array::from_fn(|i| {
+            elements.get(i).map_or(self.kind as u32, |element| element.to_bits())
+        })
+    }
+
+    /// The reverse of [`Placement::to_words`].
+    #[inline(always)]
+    pub fn from_words([elements @ .., kind]: &[u32; 13]) -> Placement {
+        let kinds = [Kind::Translation, Kind::Rigid];
+        Placement {
+            matrix: Affine3A::from_cols_array(bytemuck::cast_ref(elements)),
+            kind: kinds.get(*kind as usize).copied().unwrap_or(Kind::General),
+        }
+    }
+
     /// Adds a transform to the chain. Fails, changing nothing, if it replaces the matrix or is projective.
     #[inline(always)]
     pub fn push(&mut self, transform: Transform<&[f32; 16]>) -> Option<()> {

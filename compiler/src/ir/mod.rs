@@ -207,9 +207,22 @@ impl<'a> Function<'a> {
         }
     }
 
+    /// Whether any instruction is a transform.
+    pub fn has_transforms(&self) -> bool {
+        self.insts.iter().any(|inst| matches!(inst.op, Operation::Transform(_)))
+    }
+
+    /// The meshes of the draw instructions, in order.
+    pub fn drawn_meshes(&self) -> impl Iterator<Item = &Mesh> {
+        self.insts.iter().filter_map(|inst| match inst.op {
+            Operation::Draw(mesh) => Some(&self.meshes[mesh]),
+            _ => None,
+        })
+    }
+
     /// The number of draw instructions.
     pub fn draws(&self) -> usize {
-        self.insts.iter().filter(|inst| matches!(inst.op, Operation::Draw(_))).count()
+        self.drawn_meshes().count()
     }
 }
 

@@ -6,18 +6,22 @@
 use crate::ir::{Builder, Function, Inst, Operation};
 use crate::{Baked, Slot, Slots};
 
-/// Meshes up to this size are always baked, in the hope of merging across calls.
+/// Meshes up to this size are baked in the hope of merging across calls.
 const SMALL_VERTICES: usize = 96;
 /// Larger meshes than this gain less from one draw saved than they lose to larger vertices.
 const LARGE_VERTICES: usize = 2048;
 
 pub(super) fn run(function: &mut Function<'_>) {
     let mut would_merge = would_merge(function).into_iter();
+    // Between transforms baking only saves a command, and less than a switch of layout costs.
+    let would_mix = function.has_transforms()
+        && function.drawn_meshes().any(|mesh| mesh.vertices > SMALL_VERTICES);
+    let hopeful_limit = if would_mix { 0 } else { SMALL_VERTICES };
     Builder::rewrite(function, |builder, op, origin| {
         let would_merge = would_merge.next().unwrap_or(false);
         if let Operation::Draw(id) = op {
             let mesh = &builder.function.meshes[id];
-            let limit = if would_merge { LARGE_VERTICES } else { SMALL_VERTICES };
+            let limit = if would_merge { LARGE_VERTICES } else { hopeful_limit };
             let constant = |slot| builder.constant_in(slot).map(bytemuck::cast);
             let baked =
                 Baked::for_layout(mesh.layout, constant(Slot::NORMAL), constant(Slot::COLOR));
@@ -45,11 +49,14 @@ fn is_whole(function: &Function<'_>, mesh: crate::ir::MeshId) -> bool {
 /// For each instruction, whether it is a draw that only colours and normals separate from another.
 fn would_merge(function: &Function<'_>) -> Vec<bool> {
     const BAKEABLE: Slots = Slots::of(&[Slot::NORMAL, Slot::COLOR, Slot::POPPED_COLOR]);
-    let is_draw = |inst: &Inst| matches!(inst.op, Operation::Draw(_));
+    let mode = |inst: &Inst| match inst.op {
+        Operation::Draw(mesh) => Some(function.meshes[mesh].mode),
+        _ => None,
+    };
     let mut result = vec![false; function.insts.len()];
     for (index, [first, second]) in function.insts.array_windows().enumerate() {
         let is_close = function.bindings(second).iter().all(|(slot, _)| BAKEABLE.contains(*slot));
-        if is_draw(first) && is_draw(second) && is_close {
+        if mode(first).is_some() && mode(first) == mode(second) && is_close {
             result[index..=index + 1].fill(true);
         }
     }

@@ -96,6 +96,17 @@ unsafe extern "C" fn draw_buffer(user: *mut c_void, draw: *const dlvm_buffer_dra
     }
 }
 
+unsafe extern "C" fn draw_instances(user: *mut c_void, instanced: *const dlvm_instanced_draw) {
+    // SAFETY: dlvm promises one of the two meshes, and instances that are valid for their count.
+    unsafe {
+        let instanced = &*instanced;
+        assert!(instanced.draw.is_null() != instanced.buffer_draw.is_null());
+        touch(instanced.instances, instanced.instance_count);
+        instanced.draw.as_ref().inspect(|mesh| draw(user, *mesh));
+        instanced.buffer_draw.as_ref().inspect(|mesh| draw_buffer(user, *mesh));
+    }
+}
+
 unsafe extern "C" fn delete(user: *mut c_void, _: u32) {
     // SAFETY: dlvm passes `user` on.
     unsafe { host(user) }.live_buffers.update(|count| count - 1);
@@ -110,7 +121,7 @@ unsafe extern "C" fn query(_: *mut c_void, face: u32, pname: u32, values: *mut f
 
 /// A backend over `host`, which must outlive its context. It is sometimes invalid.
 pub(super) fn describe(host: &Host, input: &mut Input<'_>) -> dlvm_backend {
-    let has_buffers = input.below(2) == 0;
+    let [has_buffers, answers] = [(); 2].map(|()| input.below(2) == 0);
     dlvm_backend {
         user: std::ptr::from_ref(host).cast_mut().cast(),
         command: Some(command),
@@ -123,7 +134,8 @@ pub(super) fn describe(host: &Host, input: &mut Input<'_>) -> dlvm_backend {
         write_buffer: if has_buffers { Some(write) } else { None },
         draw_buffer: if has_buffers { Some(draw_buffer) } else { None },
         delete_buffer: if has_buffers { Some(delete) } else { None },
-        query: if input.below(2) == 0 { Some(query) } else { None },
+        query: if answers { Some(query) } else { None },
+        draw_instances: if answers && input.below(2) == 0 { Some(draw_instances) } else { None },
         ..dlvm_backend::default()
     }
 }

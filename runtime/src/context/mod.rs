@@ -105,8 +105,10 @@ impl<B: Backend> Context<B> {
         }
     }
 
+    /// [`Context::shortcut`] for a [`Command::Attribute`], whose value then stays in registers.
     #[inline(always)]
-    fn attribute_shortcut(&mut self, attribute: Attribute, value: [f32; 4]) -> Shortcut {
+    #[must_use]
+    pub fn attribute_shortcut(&mut self, attribute: Attribute, value: [f32; 4]) -> Shortcut {
         if self.open.is_none() {
             self.machine.attribute_shortcut(attribute, value)
         } else if self.recorder.try_attribute(attribute, value) {

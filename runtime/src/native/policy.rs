@@ -6,13 +6,14 @@
 //! function ever pays for itself.
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 use std::sync::mpsc::{Receiver, TryRecvError};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use dlvm_compiler::NameMap;
 use dlvm_jit::{Code, Module, NativeLists, Shape};
-use dlvm_vm::{Backend, Lists, Machine};
+use dlvm_vm::{Backend, Lists, Machine, Program};
 use hashbrown::{DefaultHashBuilder, HashMap};
 
 use super::job::{CompileJob, Outcome};
@@ -30,18 +31,21 @@ const OPS_PER_FUNCTION: usize = 2;
 const MAX_CREDIT_SECONDS: f32 = 0.05;
 /// Candidates beyond this many have to wait for a later review.
 const MAX_CANDIDATES: usize = 256;
+/// The same for lists of one shape.
+const MAX_WAITING: usize = 1 << 16;
 /// Lists that go uncalled for this long make room when the code budget is full.
 const IDLE_PERIOD: Duration = Duration::from_millis(250);
 
+#[derive(Default)]
 struct Candidate {
     /// The ops that lists of this shape have run on the VM.
     heat: u64,
-    /// The list that asked last. It gets the code first, which keeps the code alive for the others.
-    name: u32,
+    /// The lists that have asked. They get the code as it arrives, which keeps it alive for others.
+    names: Vec<u32>,
 }
 
 struct Batch {
-    requests: Vec<(u64, u32)>,
+    requests: Vec<(u64, Vec<u32>)>,
     ops: usize,
     outcome: Receiver<Outcome>,
 }
@@ -137,10 +141,12 @@ impl Native {
         } else if self.candidates.len() < MAX_CANDIDATES
             || self.candidates.contains_key(&fingerprint)
         {
-            let candidate =
-                self.candidates.entry(fingerprint).or_insert(Candidate { heat: 0, name });
+            let candidate = self.candidates.entry(fingerprint).or_default();
             candidate.heat += list.calls.get() * program.ops().len() as u64;
-            candidate.name = name;
+            // Under manual compilation, the wait may never end.
+            if candidate.names.len() < MAX_WAITING {
+                candidate.names.push(name);
+            }
         }
     }
 
@@ -203,14 +209,15 @@ impl Native {
 
     fn start_batch(&mut self, lists: &NameMap<Option<List>>) {
         let mut hottest: Vec<_> = self.candidates.drain().collect();
-        hottest.sort_unstable_by_key(|(_, candidate)| (Reverse(candidate.heat), candidate.name));
+        hottest
+            .sort_unstable_by_key(|(_, candidate)| (Reverse(candidate.heat), candidate.names[0]));
         let affordable_ops = ((self.credit_seconds - BATCH_SECONDS) / self.seconds_per_op) as usize;
         let (mut shapes, mut requests, mut ops) = (Vec::new(), Vec::new(), 0);
-        for (fingerprint, Candidate { name, .. }) in hottest {
-            let program = lists.get(name).and_then(|list| list.as_ref()?.program.get());
+        for (fingerprint, Candidate { names, .. }) in hottest {
+            let programs = names.iter().rev().filter_map(|&name| program_of(lists, name));
             let is_current = |ops: &&[_]| Shape::fingerprint(ops, &self.hasher) == fingerprint;
             let Some(shape) =
-                program.map(|program| program.ops()).filter(is_current).map(Shape::of)
+                programs.map(|(_, program)| program.ops()).find(is_current).map(Shape::of)
             else {
                 continue;
             };
@@ -220,7 +227,7 @@ impl Native {
             }
             ops += shape.size() + OPS_PER_FUNCTION;
             shapes.push(shape);
-            requests.push((fingerprint, name));
+            requests.push((fingerprint, names));
         }
         if shapes.is_empty() {
             return;
@@ -245,12 +252,20 @@ impl Native {
         self.credit_seconds -= seconds + BATCH_SECONDS / 2.0;
         self.seconds_per_op = self.seconds_per_op.midpoint(seconds / batch.ops as f32);
         let code = self.accept(outcome, batch.requests.iter().map(|&(fingerprint, _)| fingerprint));
-        for (&(_, name), code) in batch.requests.iter().zip(&code) {
-            if let Some(Some(list)) = lists.get(name)
-                && let Some(program) = list.program.get().filter(|_| self.calls(name).is_none())
-            {
-                self.lists.install(name, program, code, list.cost);
+        for ((fingerprint, names), code) in batch.requests.into_iter().zip(&code) {
+            let latecomers = self.candidates.remove(&fingerprint).unwrap_or_default().names;
+            for name in names.into_iter().chain(latecomers) {
+                if let Some((list, program)) = program_of(lists, name)
+                    && self.calls(name).is_none()
+                {
+                    self.lists.install(name, program, code, list.cost);
+                }
             }
         }
     }
+}
+
+fn program_of(lists: &NameMap<Option<List>>, name: u32) -> Option<(&List, &Rc<Program>)> {
+    let list = lists.get(name)?.as_ref()?;
+    Some((list, list.program.get()?))
 }

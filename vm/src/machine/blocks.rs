@@ -21,6 +21,7 @@ impl<B: Backend> Machine<B> {
         recording: &Recording,
         range: Range<u32>,
     ) -> Option<Block> {
+        self.capabilities.has_quads.then_some(())?;
         let records = recording.records_in(range.clone());
         let run = MaterialRun::find(records.clone()).filter(|run| run.end == range.end)?;
         let mut commands = records.flat_map(|(_, record)| {

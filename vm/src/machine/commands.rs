@@ -1,10 +1,9 @@
 //! What the machine does with each command.
 
-use dlvm_compiler::gl::{GL_PATCHES, GL_TEXTURE_BINDING_2D, GL_TEXTURE0};
+use dlvm_compiler::gl::{GL_PATCHES, GL_POLYGON, GL_TEXTURE_BINDING_2D, GL_TEXTURE0};
 use dlvm_compiler::{Attribute, Bits, Command, Effects, Meaning, Slot, Slots, float_bits};
 
 use super::Machine;
-use crate::matrix_stack::MatrixStack;
 use crate::registers::IN_PRIMITIVE;
 use crate::{Backend, Query};
 
@@ -40,12 +39,10 @@ impl<B: Backend> Machine<B> {
         let is_outside = !self.is_in_primitive();
         let is_deferred = match command.meaning() {
             Meaning::Set(slots, value) if is_outside => self.set(slots, value),
-            Meaning::Transform(transform) if is_outside => {
-                match self.log_transform(transform, MatrixStack::has_space_for) {
-                    Some(is_deferred) => is_deferred,
-                    None => return Shortcut::None,
-                }
-            }
+            Meaning::Transform(transform) if is_outside => match self.log_transform(transform) {
+                Some(is_deferred) => is_deferred,
+                None => return Shortcut::None,
+            },
             _ => return Shortcut::None,
         };
         if is_deferred { Shortcut::Done } else { Shortcut::Forward }
@@ -55,7 +52,7 @@ impl<B: Backend> Machine<B> {
     #[inline(always)]
     pub fn attribute_shortcut(&mut self, attribute: Attribute, value: [f32; 4]) -> Shortcut {
         let (slot, value) = (attribute.slot(), float_bits(attribute.canonical(value)));
-        if !self.is_deferring && self.capabilities.has_immediate_mode {
+        if !self.is_deferring && !self.gathers_vertices {
             if attribute != Attribute::POSITION {
                 self.registers.note_sent(slot, value);
             }
@@ -116,7 +113,7 @@ impl<B: Backend> Machine<B> {
         if !self.pace.is_direct {
             return true;
         }
-        let is_new = registers.unknown.contains(slot) || registers.sent[slot.index()] != value;
+        let is_new = registers.would_change(slot, value);
         registers.dirty.assign(slot, false);
         registers.note_sent(slot, value);
         self.pace.has_sent_attribute |= is_new;
@@ -192,11 +189,17 @@ impl<B: Backend> Machine<B> {
 
     #[inline(always)]
     fn other(&mut self, command: &Command<'_>) -> bool {
+        let is_gathered = match *command {
+            Command::Begin { mode } => !self.capabilities.can_begin(mode),
+            Command::Rectf { .. } => !self.capabilities.can_begin(GL_POLYGON),
+            Command::End {} | Command::Attribute { .. } => self.gathers_vertices,
+            _ => false,
+        };
         if self.is_deferring {
             if self.settings.is_repeat(command) {
                 return true;
             }
-            if self.capabilities.has_immediate_mode || !matches!(command, Command::Begin { .. }) {
+            if !(is_gathered && matches!(command, Command::Begin { .. })) {
                 self.send_for_command(command.effects().observed());
             }
         }
@@ -205,12 +208,7 @@ impl<B: Backend> Machine<B> {
             self.learn(Slot::LIST_BASE);
         }
         match *command {
-            Command::Begin { .. }
-            | Command::Rectf { .. }
-            | Command::End {}
-            | Command::Attribute { .. }
-                if !self.capabilities.has_immediate_mode =>
-            {
+            _ if is_gathered => {
                 self.assemble_outside(&{ *command });
                 return true;
             }
@@ -229,7 +227,7 @@ impl<B: Backend> Machine<B> {
 
     #[inline(always)]
     fn intercept_in_primitive(&mut self, command: &Command<'_>) -> bool {
-        if !self.capabilities.has_immediate_mode {
+        if self.gathers_vertices {
             return self.assemble_inside(&{ *command });
         }
         match (*command, command.meaning()) {

@@ -5,9 +5,9 @@ use std::mem::replace;
 use dlvm_compiler::{Slot, Slots};
 
 use super::Machine;
-use super::stream::STREAMED_INDICES;
-use crate::{Backend, Registers};
+use super::copies::STREAMED_INDICES;
 use crate::frustum::{Frustum, Readiness};
+use crate::{Backend, Registers};
 
 /// The slots that decide whether culling is safe. The frustum is not used while one is dirty.
 pub const CULLING_INPUTS: Slots =
@@ -19,8 +19,9 @@ pub const CULLING_INPUTS: Slots =
 const CREDIT_PER_CULL: u64 = 4;
 const INDICES_PER_CREDIT: u64 = 32;
 const MAX_CREDIT: u64 = 512;
-/// Without credit, one request in this many is still served. A prime avoids locking on to a frame.
-const SAMPLING_PERIOD: u32 = 61;
+/// Without credit, one request in so many is still served, and fewer after each such sample that
+/// culls nothing. Primes avoid locking on to a frame.
+const SAMPLING_PERIODS: [u32; 8] = [61, 61, 61, 61, 127, 127, 251, 509];
 
 /// A new frustum costs a good part of a draw, so a program that shows everything stops paying.
 pub(super) struct CullingCredit {
@@ -30,12 +31,14 @@ pub(super) struct CullingCredit {
     pub is_paying: bool,
     /// The next request after the pause is served, as a sample.
     is_paused: bool,
+    /// The pauses since there was credit.
+    pauses: usize,
 }
 
 impl Default for CullingCredit {
     fn default() -> CullingCredit {
         let credit = CREDIT_PER_CULL;
-        CullingCredit { credit, credited_culls: 0, is_paying: false, is_paused: false }
+        CullingCredit { credit, credited_culls: 0, is_paying: false, is_paused: false, pauses: 0 }
     }
 }
 
@@ -57,8 +60,10 @@ impl CullingCredit {
         self.credit = MAX_CREDIT.min(self.credit + CREDIT_PER_CULL * culls);
         self.is_paying = self.credit > 0;
         self.credit = self.credit.saturating_sub(1);
-        self.is_paused = !(self.is_paying || self.is_paused || tests >= SAMPLING_PERIOD);
-        registers.culling_pause = if self.is_paused { SAMPLING_PERIOD - 1 - tests } else { 0 };
+        let period = SAMPLING_PERIODS[self.pauses.min(SAMPLING_PERIODS.len() - 1)];
+        self.is_paused = !(self.is_paying || self.is_paused || tests >= period);
+        self.pauses = if self.is_paying { 0 } else { self.pauses + usize::from(self.is_paused) };
+        registers.culling_pause = if self.is_paused { period - 1 - tests } else { 0 };
         !self.is_paused
     }
 }

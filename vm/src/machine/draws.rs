@@ -1,33 +1,16 @@
 //! Adding meshes and recorded primitives to the pending draw.
 
-use std::ops::Range;
-
-use dlvm_compiler::bytecode::Style;
+use dlvm_compiler::bytecode::{StoredMesh, Style};
 use dlvm_compiler::{
     Baked, Batch, Command, GlError, Layout, Primitive, Quads, Slot, Slots, float_bits,
 };
 
 use super::Machine;
+use super::copies::{BAKEABLE, STREAMED_INDICES};
 use super::pending::Source;
-use super::stream::{BAKEABLE, STREAMED_INDICES};
 use crate::Backend;
 use crate::program::{MeshDetail, Pieces, Program};
 use crate::store::page_of;
-
-/// The fields of an `Op::Draw`.
-pub(crate) struct StoredMesh {
-    pub style: Style,
-    pub format: u32,
-    pub positions: Range<u32>,
-    pub number: u32,
-}
-
-impl StoredMesh {
-    #[inline(always)]
-    fn used_slots(&self) -> Slots {
-        Slots::ALL - Slots::from_bits(self.format.into())
-    }
-}
 
 /// The slots that a draw with this layout uses.
 #[inline(always)]
@@ -40,7 +23,7 @@ impl<B: Backend> Machine<B> {
     #[inline(always)]
     pub(crate) fn draw_mesh(&mut self, program: &Program, mesh: &StoredMesh) {
         let dirty = self.registers.dirty & mesh.used_slots();
-        let is_streamed = mesh.positions.len() <= STREAMED_INDICES as usize
+        let is_streamed = mesh.indices() <= STREAMED_INDICES
             && if dirty.contains(Slot::MODELVIEW) {
                 self.is_relaxed && self.try_placing(program, mesh, mesh.used_slots())
             } else {
@@ -48,27 +31,28 @@ impl<B: Backend> Machine<B> {
                     && self.pending.source != Source::Nothing
                     && self.try_streaming(program, mesh, dirty)
             };
-        if !is_streamed {
+        let may_be_instance = self.capabilities.has_instancing && dirty.contains(Slot::MODELVIEW);
+        if !(is_streamed || (may_be_instance && self.try_instancing(mesh, dirty))) {
             self.draw_stored(program, mesh);
         }
     }
 
     #[inline(never)]
     fn draw_stored(&mut self, program: &Program, mesh: &StoredMesh) {
-        let (style, page) = (mesh.style, page_of(mesh.positions.start));
+        let (style, page) = (mesh.style, page_of(mesh.start));
         self.send_state(mesh.used_slots());
         if self.hazards().forbid_merging(style.mode) {
             return self.draw_pieces(program, mesh.number);
         }
         if self.pace.goes_alone(mesh) {
             self.send_pending();
-            self.send_range(mesh.positions.clone(), style, mesh.format);
+            self.send_range(mesh);
             return self.choose_pace();
         }
-        if !self.can_add_range(mesh.positions.start, style) {
+        if !self.can_add_range(mesh.start, style) {
             self.start_pending(Source::Page(page), style, self.store.layout(page));
         }
-        self.add_range(mesh.positions.clone(), style.joins());
+        self.add_range(mesh.positions(), style.joins());
     }
 
     /// Draws a mesh without waiting for others to join it. There is no pending draw.
@@ -79,7 +63,7 @@ impl<B: Backend> Machine<B> {
             self.draw_pieces(program, mesh.number);
             self.send_pending();
         } else {
-            self.send_range(mesh.positions.clone(), mesh.style, mesh.format);
+            self.send_range(mesh);
         }
     }
 
@@ -123,7 +107,7 @@ impl<B: Backend> Machine<B> {
             let baked = self.bake(primitive.layout).filter(|_| may_bake);
             self.draw_vertices(primitive, baked.unwrap_or_default());
         } else if self.pending.source == Source::Nothing {
-            self.draw_nothing(primitive.mode as u32);
+            self.draw_nothing(self.capabilities.mode_as_given(primitive.mode) as u32);
         }
         for (attribute, value) in primitive.final_attributes() {
             self.registers.set_attribute(attribute.slot(), float_bits(value));
@@ -144,8 +128,8 @@ impl<B: Backend> Machine<B> {
 
         // Drivers number the primitives of consecutive `glBegin` blocks in their own ways.
         let is_numbered = hazards.numbers_primitives && !primitive.from_arrays;
-        let has_mode = capabilities.mode_as_given(primitive.mode) == primitive.mode;
-        if (is_numbered || (as_given && !is_whole)) && capabilities.has_immediate_mode && has_mode {
+        if (is_numbered || (as_given && !is_whole)) && capabilities.can_begin(primitive.mode as u32)
+        {
             return self.send_immediately(primitive, baked);
         }
         let mode = match (as_given, is_whole) {
@@ -159,7 +143,7 @@ impl<B: Backend> Machine<B> {
             }
             let vertices = Batch::vertices_for(primitive, &elements);
             self.open_stream(mode, layout, baked.color.is_some(), vertices);
-            self.pending.stream.append(primitive, elements, baked, mode);
+            self.pending.stream.make(&self.store).append(primitive, elements, baked, mode);
         }
         if as_given {
             self.send_pending();

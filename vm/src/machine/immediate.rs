@@ -1,4 +1,4 @@
-//! `glBegin`/`glEnd` for backends that have no immediate mode.
+//! `glBegin`/`glEnd` for backends that have no immediate mode, or no quads.
 
 use dlvm_compiler::{Attribute, Command, GlError, Mode, Record, Recorder};
 
@@ -71,11 +71,13 @@ impl<B: Backend> Machine<B> {
             assembler.recorder.assume_current(attribute, bytemuck::cast(value));
         }
         assembler.recorder.command(first);
+        self.gathers_vertices = true;
         self.registers.interrupted |= IN_PRIMITIVE;
     }
 
     fn close_assembly(&mut self) {
         self.registers.interrupted &= !IN_PRIMITIVE;
+        self.gathers_vertices = !self.capabilities.has_immediate_mode;
         match self.assembler.as_mut().map(|assembler| assembler.recorder.finish()) {
             Some(Ok(recording)) => {
                 recording.records().for_each(|(_, record)| self.run_record(&record))

@@ -6,17 +6,18 @@
 
 mod blocks;
 mod commands;
+mod copies;
 mod culling;
 mod draws;
 mod hazards;
 mod immediate;
+mod instances;
 mod pace;
 mod pending;
 mod regions;
 mod relaxed;
 mod stacks;
 mod state;
-mod stream;
 
 use dlvm_compiler::{Batch, Bits, GlError, Layout, Quads, RecentSettings, Slot, Slots};
 use hashbrown::HashSet;
@@ -25,13 +26,13 @@ pub(crate) use self::blocks::Block;
 pub use self::commands::Shortcut;
 pub use self::culling::CULLING_INPUTS;
 use self::culling::CullingCredit;
-pub(crate) use self::draws::StoredMesh;
 use self::hazards::Hazards;
 use self::immediate::Assembler;
 use self::pace::Pace;
 use self::pending::Pending;
 use self::stacks::AttribFrame;
 use crate::matrix_stack::MatrixStack;
+use crate::memo::Memo;
 use crate::registers::{ABORTED, IN_PRIMITIVE, Registers};
 use crate::store::Store;
 use crate::{Backend, Capabilities};
@@ -56,6 +57,8 @@ pub struct Machine<B> {
     pub registers: Registers,
     is_deferring: bool,
     pace: Pace,
+    /// The backend has no immediate mode, or none for the primitive that is open.
+    gathers_vertices: bool,
     /// Never defers or merges.
     is_eager: bool,
     /// May bake transforms into vertices.
@@ -85,6 +88,7 @@ pub struct Machine<B> {
     draws: u64,
     pub(crate) capabilities: Capabilities,
     pub(crate) store: Store,
+    pub(crate) memo: Memo,
     pub(crate) scratch: Batch,
     /// Runs after each pass of the optimiser, so that tests can make one panic.
     pub pass_hook: fn(),
@@ -102,7 +106,8 @@ impl<B: Backend> Machine<B> {
         Machine {
             registers: Registers::new(),
             is_deferring: false,
-            pace: Pace::default(),
+            pace: Pace::new(capabilities.has_instancing),
+            gathers_vertices: !capabilities.has_immediate_mode,
             is_eager,
             is_relaxed,
             has_used_other_units: false,
@@ -127,6 +132,7 @@ impl<B: Backend> Machine<B> {
             draws: 0,
             capabilities,
             store: Store::default(),
+            memo: Memo::default(),
             scratch: Batch::new(Layout::POSITION),
             pass_hook: || {},
             backend,

@@ -4,10 +4,10 @@
 //! all of them in view, gets neither. Its draws then go out as they come, and so do its transforms
 //! and vertex attributes, until two draws meet that could have merged.
 
-use dlvm_compiler::bytecode::Style;
+use dlvm_compiler::bytecode::{StoredMesh, Style};
 
-use super::stream::STREAMED_INDICES;
-use super::{Machine, StoredMesh};
+use super::Machine;
+use super::copies::STREAMED_INDICES;
 use crate::Backend;
 use crate::store::page_of;
 
@@ -24,22 +24,31 @@ pub(super) struct Pace {
     /// Something else has, which keeps all meshes apart.
     pub has_sent_state: bool,
     lone_draws: u8,
+    /// Draws that transforms keep apart can still become instances.
+    always_waits: bool,
     /// The page and style of the last mesh that did not simply extend the pending draw.
-    last_kind: Option<(u32, Style)>,
+    last_kind: u32,
 }
 
 impl Pace {
+    pub fn new(has_instancing: bool) -> Pace {
+        Pace { always_waits: has_instancing, ..Pace::default() }
+    }
+
     #[inline(always)]
     pub fn note_draw(&mut self, was_alone: bool) {
-        self.lone_draws = if was_alone { LONE_DRAWS.min(self.lone_draws + 1) } else { 0 };
+        let counts = was_alone && !self.always_waits;
+        self.lone_draws = if counts { LONE_DRAWS.min(self.lone_draws + 1) } else { 0 };
     }
 
     /// Whether a mesh should be drawn at once, now that its state has been sent.
     #[inline(always)]
     pub fn goes_alone(&mut self, mesh: &StoredMesh) -> bool {
-        let kind = Some((page_of(mesh.positions.start) as u32, mesh.style));
+        let Style { mode, has_flat_color } = mesh.style;
+        let kind = (page_of(mesh.start) as u32) << 16
+            | u32::from_le_bytes([mode as u8, has_flat_color.into(), 0, 0]);
         let is_apart = self.has_sent_state
-            || (self.has_sent_attribute && mesh.positions.len() > STREAMED_INDICES as usize)
+            || (self.has_sent_attribute && mesh.indices() > STREAMED_INDICES)
             || kind != self.last_kind;
         (self.has_sent_state, self.has_sent_attribute, self.last_kind) = (false, false, kind);
         if !is_apart {

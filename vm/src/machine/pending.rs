@@ -1,17 +1,17 @@
-//! The pending draw: either ranges of one page of the store, or vertices gathered in a stream.
+//! The pending draw: ranges of one page of the store, instances of one range, or a stream.
 
 use std::ops::Range;
 
-use dlvm_compiler::bytecode::Style;
+use dlvm_compiler::bytecode::{StoredMesh, Style};
 use dlvm_compiler::gl::{GL_FLAT, GL_SMOOTH, GL_TRIANGLES};
-use dlvm_compiler::{Batch, Command, Layout, Slot, Slots};
+use dlvm_compiler::{Attribute, Command, Layout, Slot, Slots};
 
 use super::Machine;
-use super::stream::Overlay;
-use crate::Backend;
-use crate::Draw;
+use super::copies::Overlay;
 use crate::registers::NO_PENDING;
 use crate::store::{offsets, page_of};
+use crate::stream::Stream;
+use crate::{Backend, Draw, Instance};
 
 /// Bounds the memory of a pending draw.
 const MAX_RANGES: usize = 1 << 14;
@@ -21,6 +21,8 @@ pub(super) enum Source {
     Nothing,
     Page(usize),
     Stream,
+    /// The one range in `Pending::last`, drawn for each of `Pending::instances`.
+    Instances,
 }
 
 pub(super) struct Pending {
@@ -33,7 +35,8 @@ pub(super) struct Pending {
     /// The positions of one more range, which may be empty. While `Registers::pending_end` is set,
     /// that is where it ends.
     last: Range<u32>,
-    pub stream: Batch,
+    pub instances: Vec<Instance>,
+    pub stream: Stream,
     pub overlay: Option<Overlay>,
     /// The relaxed mode's guards have been checked since the draw was started.
     pub places: bool,
@@ -49,7 +52,8 @@ impl Default for Pending {
             is_flat_in_backend: false,
             ranges: Vec::new(),
             last: 0..0,
-            stream: Batch::new(Layout::POSITION),
+            instances: Vec::new(),
+            stream: Stream::default(),
             overlay: None,
             places: false,
             validated_culls: 0,
@@ -73,6 +77,13 @@ impl<B: Backend> Machine<B> {
         self.pending.source == Source::Page(page_of(position))
             && self.registers.pending_style == style
             && self.pending.ranges.len() < MAX_RANGES
+    }
+
+    /// Whether the pending draw is this mesh and no other.
+    pub(super) fn is_pending_alone(&self, mesh: &StoredMesh) -> bool {
+        self.pending.last == mesh.positions()
+            && self.pending.ranges.is_empty()
+            && [NO_PENDING, mesh.end].contains(&self.registers.pending_end)
     }
 
     /// Adds a range of the pending page. If it `joins`, so does whatever follows it in the store.
@@ -108,16 +119,17 @@ impl<B: Backend> Machine<B> {
 
     /// Draws from the store at once. There is no pending draw.
     #[inline(always)]
-    pub(super) fn send_range(&mut self, positions: Range<u32>, style: Style, format: u32) {
-        let needs_flat = self.needs_flat(style.has_flat_color);
-        self.use_flat_shading(needs_flat);
-        self.registers.clobber(Slots::from_bits(format.into()) - Slot::POPPED_COLOR.into());
+    pub(super) fn send_range(&mut self, mesh: &StoredMesh) {
+        let needs_flat = self.needs_flat(mesh.style.has_flat_color);
+        let attributes = Slots::from_bits(mesh.format.into()) - Slot::POPPED_COLOR.into();
+        self.choose_shading(needs_flat, attributes);
+        self.registers.clobber(attributes);
         self.pending.validated_culls = self.registers.culled;
         self.draws += self.store.draw(
             &mut self.backend,
-            page_of(positions.start),
-            style.mode,
-            &[offsets(positions)],
+            page_of(mesh.start),
+            mesh.style.mode,
+            &[offsets(mesh.positions())],
         ) as u64;
     }
 
@@ -134,10 +146,10 @@ impl<B: Backend> Machine<B> {
         self.pending.validated_culls = self.registers.culled;
         // Taking these first keeps the machine consistent if the backend panics.
         let source = std::mem::replace(&mut self.pending.source, Source::Nothing);
-        let first_len = self.pending.last.len();
+        let first = self.pending.last.clone();
         match (source, self.take_last_range()) {
             (Source::Page(page), Some(only)) if self.pending.ranges.is_empty() => {
-                self.pace.note_draw(only.len() == first_len);
+                self.pace.note_draw(only.len() == first.len());
                 self.draws += self.store.draw(
                     &mut self.backend,
                     page,
@@ -145,8 +157,17 @@ impl<B: Backend> Machine<B> {
                     &[only],
                 ) as u64;
             }
+            (Source::Instances, _) => self.send_instances(first),
             (source, last) => self.send_gathered(source, last),
         }
+    }
+
+    #[inline(never)]
+    fn send_instances(&mut self, positions: Range<u32>) {
+        let (mode, instances) =
+            (self.registers.pending_style.mode, self.pending.instances.drain(..));
+        self.draws += 1;
+        self.store.draw_instances(&mut self.backend, positions, mode, instances.as_slice());
     }
 
     #[inline(never)]
@@ -157,8 +178,13 @@ impl<B: Backend> Machine<B> {
             self.pending.ranges.extend(last);
             let ranges = self.pending.ranges.drain(..);
             self.draws += self.store.draw(&mut self.backend, page, mode, ranges.as_slice()) as u64;
+        } else if let Some(positions) =
+            self.memo.find(&mut self.pending.stream, &mut self.store, &mut self.backend)
+        {
+            let (page, ranges) = (page_of(positions.start), [offsets(positions)]);
+            self.draws += self.store.draw(&mut self.backend, page, mode, &ranges) as u64;
         } else {
-            let stream = &self.pending.stream;
+            let stream = self.pending.stream.make(&self.store);
             let (layout, vertices, indices) =
                 (stream.layout(), stream.vertices(), stream.indices());
             self.draws += 1;
@@ -181,6 +207,16 @@ impl<B: Backend> Machine<B> {
         if self.capabilities.draws_can_fail && self.capabilities.has_immediate_mode {
             self.backend.command(Command::Begin { mode });
             self.backend.command(Command::End {});
+        }
+    }
+
+    /// Swapping costs as much as a draw, so flat shading stays for vertices that cannot show it.
+    #[inline(always)]
+    fn choose_shading(&mut self, needs_flat: bool, attributes: Slots) {
+        if self.pending.is_flat_in_backend != needs_flat {
+            const COLORS: Slots = Slots::of(&[Slot::COLOR, Attribute::SECONDARY_COLOR.slot()]);
+            let is_flat = needs_flat || (!attributes.intersects(COLORS) && self.needs_flat(true));
+            self.use_flat_shading(is_flat);
         }
     }
 

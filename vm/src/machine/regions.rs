@@ -3,7 +3,7 @@
 use dlvm_compiler::bytecode::Op;
 use dlvm_compiler::{Slot, Transform};
 
-use super::{Machine, StoredMesh};
+use super::Machine;
 use crate::{Backend, Program};
 
 impl<B: Backend> Machine<B> {
@@ -17,7 +17,9 @@ impl<B: Backend> Machine<B> {
         room: u8,
         tests: u16,
     ) -> bool {
-        if !self.has_room(room, 0) || self.current_stack != Some(0) {
+        // A group around one draw is better deferred if that draw can become an instance.
+        let may_be_instance = self.capabilities.has_instancing && tests <= 1;
+        if may_be_instance || !self.has_room(room, 0) || self.current_stack != Some(0) {
             return false;
         }
         if self.is_relaxed {
@@ -43,10 +45,7 @@ impl<B: Backend> Machine<B> {
                     }
                     self.backend.command(Transform::Push.into());
                 }
-                Op::Draw { style, format, start, end, mesh } => self.draw_mesh_now(
-                    program,
-                    &StoredMesh { style, format, positions: start..end, number: mesh },
-                ),
+                Op::Draw(ref mesh) => self.draw_mesh_now(program, mesh),
                 Op::Cull { sets_state, skip, sphere } => {
                     if self.is_outside(sphere) {
                         let skipped = ops.split_off(..usize::from(skip)).unwrap_or_default();

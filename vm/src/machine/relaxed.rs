@@ -3,12 +3,12 @@
 //! Whether a mesh is baked depends only on the sequence of commands, never on how hot a list is or
 //! on what was culled, so the same frame always has the same pixels.
 
+use dlvm_compiler::bytecode::StoredMesh;
 use dlvm_compiler::gl::GL_RENDER;
 use dlvm_compiler::{Attribute, Baked, Slot, Slots};
 
 use super::Machine;
-use super::draws::StoredMesh;
-use super::stream::BAKEABLE;
+use super::copies::BAKEABLE;
 use crate::store::page_of;
 use crate::{Backend, Program};
 
@@ -66,7 +66,7 @@ impl<B: Backend> Machine<B> {
         turns_normals: bool,
     ) -> bool {
         self.send_state(used - BAKEABLE - Slots::MATRICES - Slots::MATRIX_MODE);
-        let own = self.store.layout(page_of(mesh.positions.start));
+        let own = self.store.layout(page_of(mesh.start));
         let Some(mut baked) = self.bake(own) else { return false };
         let needs_normal =
             turns_normals && !own.has(Attribute::NORMAL) && !self.is(Slot::LIGHTING, 0);

@@ -7,7 +7,6 @@ use super::Machine;
 use crate::Backend;
 use crate::Query;
 use crate::frustum::Readiness;
-use crate::matrix_stack::MatrixStack;
 use dlvm_compiler::Estimate;
 
 /// For each tracked stack: its slot, its mode, and the queries of its depth and its top.
@@ -31,22 +30,25 @@ impl<B: Backend> Machine<B> {
     /// Defers a transform, or returns false for the caller to send it.
     #[inline(always)]
     pub(crate) fn transform(&mut self, transform: Transform<&[f32; 16]>) -> bool {
-        self.log_transform(transform, |_, _| true)
-            .unwrap_or_else(|| self.unusual_transform(transform))
+        // A copy that is made only here stays out of memory on the usual path.
+        self.log_transform(transform)
+            .unwrap_or_else(|| self.unusual_transform(transform.map(|m| m)))
     }
 
-    /// Logs a transform if the current stack accepts it and `is_fit` agrees. Says if it is deferred.
+    /// Logs a modelview transform if that takes no more than a few stores, and says whether it is deferred.
     #[inline(always)]
-    pub(super) fn log_transform(
-        &mut self,
-        transform: Transform<&[f32; 16]>,
-        is_fit: impl FnOnce(&MatrixStack, &Transform<&[f32; 16]>) -> bool,
-    ) -> Option<bool> {
-        let index = self.current_stack?;
+    pub(super) fn log_transform(&mut self, transform: Transform<&[f32; 16]>) -> Option<bool> {
+        // With a fixed index, later loads need not wait to learn where these stores go.
+        (self.current_stack == Some(0)).then_some(())?;
+        self.log_on_stack(0, transform)
+    }
+
+    #[inline(always)]
+    fn log_on_stack(&mut self, index: usize, transform: Transform<&[f32; 16]>) -> Option<bool> {
         let stack = self
             .matrices
             .get_mut(index)
-            .filter(|stack| stack.accepts(&transform) && is_fit(stack, &transform))?;
+            .filter(|stack| stack.accepts(&transform) && stack.has_space_for(&transform))?;
         stack.apply(transform);
         self.registers.frustum.readiness = Readiness::Stale;
         if matches!(transform, Transform::Push) {
@@ -66,8 +68,14 @@ impl<B: Backend> Machine<B> {
         Some(is_deferred)
     }
 
-    #[cold]
+    #[inline(never)]
     fn unusual_transform(&mut self, transform: Transform<&[f32; 16]>) -> bool {
+        if let Some(index) = self.current_stack {
+            self.matrices[index].make_space();
+            if let Some(is_deferred) = self.log_on_stack(index, transform) {
+                return is_deferred;
+            }
+        }
         (self.registers.frustum.readiness, self.registers.matrix_room) = (Readiness::Stale, 0);
         if self.is_deferring {
             self.send_for_command(Slots::MATRICES);
@@ -80,6 +88,7 @@ impl<B: Backend> Machine<B> {
         let stack = &mut self.matrices[index];
         stack.revise(|top| top);
         if stack.accepts(&transform) {
+            stack.make_space();
             stack.apply(transform);
             stack.mark_sent();
         }
@@ -99,6 +108,11 @@ impl<B: Backend> Machine<B> {
     #[inline(never)]
     pub(super) fn send_transforms(&mut self) {
         self.send_pending();
+        self.send_transforms_past_pending();
+    }
+
+    #[inline(always)]
+    pub(super) fn send_transforms_past_pending(&mut self) {
         self.registers.dirty.assign(Slot::MODELVIEW, false);
         self.pace.has_sent_state = true;
         while let Some(stack) = self.matrices.get_mut(self.unsent_stacks.trailing_zeros() as usize)

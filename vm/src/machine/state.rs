@@ -4,6 +4,7 @@ use dlvm_compiler::gl::*;
 use dlvm_compiler::{Attribute, Bits, Command, Opcode, Setter, Slot, Slots, float_bits};
 
 use super::Machine;
+use super::copies::BAKEABLE;
 use super::hazards::HAZARD_INPUTS;
 use crate::Backend;
 use crate::frustum::Readiness;
@@ -37,9 +38,37 @@ impl<B: Backend> Machine<B> {
         if self.registers.dirty.contains(Slot::MODELVIEW) && slots.intersects(NEEDS_TRANSFORMS) {
             self.send_transforms();
         }
+        if self.registers.dirty.intersects(slots & BAKEABLE) {
+            self.send_color_and_normal(slots.halves()[0]);
+        }
         if self.registers.dirty.intersects(slots) {
             self.send_changed(slots);
         }
+    }
+
+    /// These two come between most draws, so they skip the search for what has changed.
+    #[inline(never)]
+    fn send_color_and_normal(&mut self, slots: u64) {
+        let wanted = self.registers.dirty & Slots::from_bits(slots.into());
+        if wanted.contains(Slot::NORMAL) {
+            self.send_attribute(Attribute::NORMAL);
+        }
+        if wanted.contains(Slot::COLOR) {
+            self.send_attribute(Attribute::COLOR);
+        }
+    }
+
+    #[inline(always)]
+    fn send_attribute(&mut self, attribute: Attribute) {
+        let slot = attribute.slot();
+        let value = self.registers.wanted[slot.index()];
+        if self.registers.would_change(slot, value) {
+            self.send_pending();
+            self.pace.has_sent_attribute = true;
+            self.registers.note_sent(slot, value);
+            self.backend.command(Command::Attribute { attribute, value: bytemuck::cast(value) });
+        }
+        self.registers.dirty.assign(slot, false);
     }
 
     #[inline(never)]
@@ -51,17 +80,9 @@ impl<B: Backend> Machine<B> {
         self.send_pending();
         self.registers.dirty -= changed;
         self.invalidate(changed);
-        self.pace.has_sent_attribute = true;
-        for slot in changed & Slots::of(&[Slot::NORMAL, Slot::COLOR]) {
-            let value = self.registers.wanted[slot.index()];
-            let attribute = if slot == Slot::COLOR { Attribute::COLOR } else { Attribute::NORMAL };
-            self.registers.note_sent(slot, value);
-            changed.assign(slot, false);
-            self.backend.command(Command::Attribute { attribute, value: bytemuck::cast(value) });
-        }
+        self.pace.has_sent_state = true;
         while let Some(slot) = changed.into_iter().next() {
             let value = self.registers.wanted[slot.index()];
-            self.pace.has_sent_state = true;
             let sent = self.send_slot(slot, &value, changed);
             sent.into_iter().for_each(|slot| self.registers.note_sent(slot, value));
             changed -= sent;

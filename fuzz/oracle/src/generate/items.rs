@@ -3,6 +3,7 @@
 use dlvm::gl::*;
 use dlvm::{Attribute, Command, Opcode};
 
+use super::arguments::COLORS;
 use super::themes::THEMES;
 use super::{Generator, Trait, geometry};
 use crate::Step;
@@ -134,6 +135,7 @@ impl Generator<'_> {
             27..=30 => self.unusual_item(depth),
             31 | 32 if self.has(Trait::Culling) => self.out_and_back(),
             33 => self.material_run(),
+            39 if self.one_in(2) => self.crowd(),
             37 | 38 if depth > 0 => self.sandwich(depth - 1),
             34..=36 if self.has(Trait::Culling) => self.group(2),
             _ => self.primitive(),
@@ -154,6 +156,20 @@ impl Generator<'_> {
         }
         self.primitive();
         self.issue(Command::PopMatrix {});
+    }
+
+    /// One list in many places, which makes instances, streams that come back, or lone draws.
+    fn crowd(&mut self) {
+        let (start, is_grouped) = (self.steps.len(), self.one_in(2));
+        if self.one_in(2) {
+            self.issue(Command::Attribute { attribute: Attribute::COLOR, value: COLORS[0] });
+        }
+        self.steps.extend(is_grouped.then_some(Step::Issue(Command::PushMatrix {})));
+        self.transform();
+        self.call();
+        self.steps.extend(is_grouped.then_some(Step::Issue(Command::PopMatrix {})));
+        let times = self.pick(&[2, 6]);
+        self.repeat(start, times);
     }
 
     /// The same geometry under a transform and without it.

@@ -189,6 +189,7 @@ impl Generator<'_> {
         let capabilities = Capabilities {
             has_quads,
             has_immediate_mode: !self.one_in(8),
+            has_instancing: self.one_in(3),
             quads: if self.one_in(4) { Quads::Keep } else { Quads::Split },
             rounds_interpolated_colors: self.one_in(2),
             prefers_strips: self.one_in(2),

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use dlvm::gl::*;
 use dlvm::{
     Attribute, Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw,
-    GlError, Layout, Mode, Query, Slots,
+    Geometry, GlError, Instance, Layout, Mode, Query, Slots,
 };
 
+use super::matrices::Matrix;
 use super::primitives::Open;
 use super::settings::group_of_switch;
 use super::values::{Value, word};
@@ -99,6 +100,11 @@ impl Backend for Model {
         let is_immediate = matches!(command.opcode(), Begin | End | Rectf)
             || matches!(command, Command::Attribute { attribute: dlvm::Attribute::POSITION, .. });
         self.forbid(is_immediate && !self.has_immediate_mode(), "immediate mode");
+        let has_quads = matches!(
+            command,
+            Command::Begin { mode: GL_QUADS..=GL_POLYGON } | Command::Rectf { .. }
+        );
+        self.forbid(has_quads && !self.setup.capabilities.has_quads, "quads in immediate mode");
         if let Err(error) = self.execute(command) {
             self.error(error);
         }
@@ -188,6 +194,31 @@ impl Backend for Model {
             self.draw(&Draw { mode, layout, vertices, indices });
         }
         self.buffers.live.insert(draw.buffer.0, buffer);
+    }
+
+    fn draw_instances(&mut self, geometry: &Geometry<'_>, instances: &[Instance]) {
+        self.forbid(!self.setup.capabilities.has_instancing, "instances");
+        let (stack, current) = (self.stacks[0].clone(), self.current.clone());
+        let layout = match geometry {
+            Geometry::Memory(draw) => draw.layout,
+            Geometry::Buffer(draw) => self.buffers.live[&draw.buffer.0].layout,
+        };
+        let uses_color = !layout.has(Attribute::COLOR);
+        for instance in instances {
+            self.stacks[0] = vec![Matrix(instance.modelview)];
+            self.current = current.clone();
+            if uses_color {
+                self.set_attribute(Attribute::COLOR, instance.color);
+            }
+            match geometry {
+                Geometry::Memory(draw) => self.draw(draw),
+                Geometry::Buffer(draw) => self.draw_buffer(draw),
+            }
+        }
+        self.stacks[0] = stack;
+        if uses_color && self.setup.scrambles && !self.has_forgotten {
+            self.set_attribute(Attribute::COLOR, GARBAGE);
+        }
     }
 
     fn delete_buffer(&mut self, buffer: BufferId) {

@@ -299,6 +299,7 @@ impl Model {
                 valid_enum(mode <= GL_PATCHES)?;
                 self.is_unspecified |= mode > GL_POLYGON && !self.has_immediate_mode();
                 self.is_in_refused_primitive = !self.can_draw();
+                self.is_unspecified |= self.is_in_refused_primitive && self.is_gathered(mode);
                 let open = Open { mode, vertices: Vec::new(), color };
                 self.open = Some(open).filter(|_| !self.is_in_refused_primitive);
             }
@@ -329,9 +330,15 @@ impl Model {
         self.setup.capabilities.has_immediate_mode
     }
 
+    /// Whether dlvm has to turn such a `glBegin` into a draw.
+    fn is_gathered(&self, mode: u32) -> bool {
+        let is_quad = matches!(mode, GL_QUADS..=GL_POLYGON);
+        !self.has_immediate_mode() || (is_quad && !self.setup.capabilities.has_quads)
+    }
+
     fn execute_in_primitive(&mut self, command: Command<'_>) -> Result<(), GlError> {
         use Opcode::{EvalCoord1f, EvalCoord2f, EvalPoint1, EvalPoint2, Host};
-        let is_gathered = !self.has_immediate_mode();
+        let is_gathered = self.open.as_ref().is_some_and(|open| self.is_gathered(open.mode));
         let Some(open) = &mut self.open else { return Ok(()) };
         let (count, (first, step)) = (open.vertices.len(), rhythm(open.mode));
         match command {

@@ -125,7 +125,10 @@ macro_rules! entry_points {
                         None
                     } else {
                         read_args!(&mut OnlySmall, break 'shortcut; $($param: $kind $([$len])?),*);
-                        thread::peek_layer(#[inline(always)] |layer| layer.context.shortcut(&$command))
+                        thread::peek_layer(#[inline(always)] |layer| match $command {
+                            Command::Attribute { attribute, value } => layer.context.attribute_shortcut(attribute, value),
+                            _ => layer.context.shortcut(&$command),
+                        })
                     };
                     match outcome.unwrap_or(Shortcut::Forward) {
                         Shortcut::Done => return,

@@ -1,13 +1,14 @@
 //! Copying small meshes into the pending draw, with what would have kept them apart written into
 //! their vertices: the current colour and normal and, in the relaxed mode, deferred transforms.
 
-use dlvm_compiler::bytecode::Style;
-use dlvm_compiler::{Attribute, Baked, Field, Layout, Mode, Slot, Slots};
+use dlvm_compiler::bytecode::{StoredMesh, Style};
+use dlvm_compiler::{Baked, Batch, Layout, Mode, Slot, Slots};
 
 use super::Machine;
-use super::draws::{StoredMesh, used_by};
+use super::draws::used_by;
 use super::pending::Source;
 use crate::store::page_of;
+use crate::stream::Stamp;
 use crate::{Backend, Program};
 
 /// Copying a mesh with up to this many indices costs less than a draw of its own.
@@ -22,8 +23,6 @@ pub(super) struct Overlay {
     style: Style,
     /// The current values that are written in.
     slots: Slots,
-    normal: Option<Field>,
-    color: Option<Field>,
 }
 
 impl<B: Backend> Machine<B> {
@@ -47,7 +46,7 @@ impl<B: Backend> Machine<B> {
         is_placed: bool,
     ) -> bool {
         let placement = is_placed.then(|| self.matrices[0].placement());
-        let (pending, position) = (&mut self.pending, mesh.positions.start);
+        let (pending, position) = (&mut self.pending, mesh.start);
         let (Source::Stream, Some(overlay)) = (pending.source, &pending.overlay) else {
             return false;
         };
@@ -63,18 +62,10 @@ impl<B: Backend> Machine<B> {
         {
             return false;
         }
-        let (vertices, stride) =
-            pending.stream.extend(template.vertices, template.index_chunks, template.index_count);
-        let wanted = |slot: Slot| bytemuck::cast_ref(&self.registers.wanted[slot.index()]);
-        if let Some(normal) = overlay.normal {
-            normal.fill(vertices, stride, wanted(Slot::NORMAL));
-        }
-        if let Some(color) = overlay.color {
-            color.fill(vertices, stride, wanted(Slot::COLOR));
-        }
-        if let Some(placement) = placement {
-            placement.apply(layout, stride, vertices);
-        }
+        let wanted =
+            |slot: Slot| overlay.slots.contains(slot).then(|| &self.registers.wanted[slot.index()]);
+        let stamp = Stamp { normal: wanted(Slot::NORMAL), color: wanted(Slot::COLOR), placement };
+        pending.stream.add_copy(position, &template, stamp);
         true
     }
 
@@ -83,7 +74,7 @@ impl<B: Backend> Machine<B> {
         if !self.registers.changed(dirty - BAKEABLE).is_empty() {
             return false;
         }
-        let page = page_of(mesh.positions.start);
+        let page = page_of(mesh.start);
         let is_streaming = self.pending.source == Source::Stream
             && self.registers.pending_style.mode == mesh.style.mode;
         if !is_streaming
@@ -105,7 +96,7 @@ impl<B: Backend> Machine<B> {
         mesh: &StoredMesh,
         baked: Baked,
     ) -> bool {
-        let (style, position) = (mesh.style, mesh.positions.start);
+        let (style, position) = (mesh.style, mesh.start);
         if !style.mode.is_independent() || self.hazards().forbid_merging(style.mode) {
             return false;
         }
@@ -113,6 +104,10 @@ impl<B: Backend> Machine<B> {
         // Room for any alpha lets later colours in without another look.
         let layout = Baked { color: baked.color.map(|_| [0.0; 4]), ..baked }.widen(own);
         if self.store.template(position, layout).is_none() {
+            if self.pending.source == Source::Stream {
+                // A new template may displace one that the recipe needs.
+                self.pending.stream.make(&self.store);
+            }
             self.scratch.reset(layout);
             for part in &program.detail(mesh.number).parts {
                 let primitive = program.recording.primitive(part.at);
@@ -125,12 +120,10 @@ impl<B: Backend> Machine<B> {
             style.mode,
             layout,
             style.has_flat_color || baked.color.is_some(),
-            mesh.positions.len(),
+            mesh.indices() as usize,
         );
         let slots = layout.slots() - own.slots();
-        let [normal, color] = [Attribute::NORMAL, Attribute::COLOR]
-            .map(|a| layout.field(a).filter(|_| slots.contains(a.slot())));
-        self.pending.overlay = Some(Overlay { page, style, slots, normal, color });
+        self.pending.overlay = Some(Overlay { page, style, slots });
         true
     }
 
@@ -160,10 +153,11 @@ impl<B: Backend> Machine<B> {
         let (needs_flat, pending) = (self.needs_flat(has_flat_color), &self.pending);
         let is_open = pending.source == Source::Stream
             && (self.registers.pending_style.mode, pending.needs_flat) == (mode, needs_flat);
-        let has_room = pending.stream.count() < FULL_STREAM && pending.stream.has_room(vertices);
+        let count = pending.stream.count();
+        let has_room = count < FULL_STREAM && count + vertices <= Batch::MAX_VERTICES;
         if !(is_open && pending.stream.layout() == layout && has_room) {
             self.start_pending(Source::Stream, Style { mode, has_flat_color }, layout);
-            self.pending.stream.reset(layout);
+            self.pending.stream.reset(layout, self.memo.wants_recipes());
             self.pending.overlay = None;
         }
     }
