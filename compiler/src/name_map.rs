@@ -45,7 +45,9 @@ impl<T: Vacancy> NameMap<T> {
     /// The place for a name, which may be vacant.
     #[inline(always)]
     pub fn get(&self, name: u32) -> Option<&T> {
-        self.dense.get(name as usize).or_else(|| self.get_sparse(name))
+        self.dense
+            .get(name as usize)
+            .or_else(|| (!self.sparse.is_empty()).then(|| self.get_sparse(name))?)
     }
 
     #[inline(never)]

@@ -27,12 +27,8 @@ pub(crate) struct NameSlot {
     pub op_count: u32,
     /// Keeps `ops` alive.
     pub program: Option<Rc<Program>>,
-    pub owner: Option<Box<Owner>>,
-}
-
-pub(crate) struct Owner {
     /// Keeps `replay` alive.
-    pub _code: Arc<Code>,
+    pub code: Option<Arc<Code>>,
     /// `calls` when the list was last checked for being idle.
     pub checked_calls: Cell<u64>,
 }
@@ -46,7 +42,8 @@ impl Default for NameSlot {
             cost: 0,
             op_count: 0,
             program: None,
-            owner: None,
+            code: None,
+            checked_calls: Cell::new(u64::MAX),
         }
     }
 }

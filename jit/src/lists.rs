@@ -2,7 +2,6 @@
 
 #![allow(unsafe_code)]
 
-use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -10,7 +9,7 @@ use dlvm_compiler::NameMap;
 use dlvm_vm::{Backend, Lists, MAX_NESTING, Machine, Program};
 
 use crate::Code;
-use crate::abi::{Frame, NameSlot, Owner};
+use crate::abi::{Frame, NameSlot};
 use crate::services::services;
 
 /// Names with native code. Running borrows the table, so code cannot be freed while it runs.
@@ -32,20 +31,16 @@ impl NativeLists {
         let Some(op_count) = u32::try_from(ops.len()).ok().filter(|_| code.shape.fits(ops)) else {
             return false;
         };
-        let owner = Owner { _code: Arc::clone(code), checked_calls: Cell::new(u64::MAX) };
-        let (replay, calls, owner) = (Some(code.replay), Cell::new(0), Some(Box::new(owner)));
-        self.slots.replace(
-            name,
-            NameSlot {
-                replay,
-                ops: ops.as_ptr(),
-                calls,
-                cost,
-                op_count,
-                program: Some(Rc::clone(program)),
-                owner,
-            },
-        );
+        let slot = NameSlot {
+            replay: Some(code.replay),
+            ops: ops.as_ptr(),
+            cost,
+            op_count,
+            program: Some(Rc::clone(program)),
+            code: Some(Arc::clone(code)),
+            ..NameSlot::default()
+        };
+        self.slots.replace(name, slot);
         true
     }
 
@@ -67,11 +62,8 @@ impl NativeLists {
 
     /// The names that have not been called since the last time that this was asked.
     pub fn idle_names(&self) -> Vec<u32> {
-        let is_idle = |slot: &NameSlot| {
-            slot.owner.as_ref().is_some_and(|owner| {
-                owner.checked_calls.replace(slot.calls.get()) == slot.calls.get()
-            })
-        };
+        let is_idle =
+            |slot: &NameSlot| slot.checked_calls.replace(slot.calls.get()) == slot.calls.get();
         self.slots.iter().filter(|(_, slot)| is_idle(slot)).map(|(name, _)| name).collect()
     }
 

@@ -47,7 +47,8 @@ pub struct Config {
     /// normals then round differently: see `docs/relaxed.md`. Lists are optimised from their first
     /// call, even under [`Tier::Plain`], so that they look the same on every call.
     pub relaxed: bool,
-    /// A list is replayed plainly this often before it is optimised.
+    /// A list is replayed plainly this often before it is optimised. Unless that is 0, a list
+    /// that replaces one which had only a few calls is replayed as often as that one was.
     pub plain_calls: u32,
     /// A list is considered for native code once it has run about this many bytecode ops.
     pub hot_ops: u32,
@@ -64,8 +65,8 @@ impl Default for Config {
         Config {
             tier: Tier::Auto,
             relaxed: false,
-            plain_calls: 2,
-            hot_ops: 2048,
+            plain_calls: 1,
+            hot_ops: 512,
             compile_share: 0.02,
             code_budget: 256 << 10,
             compilation: Compilation::Background,

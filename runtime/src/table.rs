@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use dlvm_compiler::{NameMap, Recording};
 use dlvm_vm::{Backend, Lists, MAX_NESTING, Machine, Program, interpret, replay};
-use hashbrown::HashSet;
 
 use crate::group::Signal;
 use crate::native::Native;
@@ -15,6 +14,10 @@ use crate::{Config, Limits, Tier};
 
 /// A list is looked at again after at most this many calls on the VM.
 const MAX_REVIEW_INTERVAL: u64 = 1 << 12;
+/// Stopping for reviews costs more than one review, so after this many they wait for each other.
+const REVIEW_BATCH: u64 = 64;
+/// Optimising a list costs about as much as replaying it this often.
+const SHORT_LIFE: u32 = 8;
 /// What a call costs the VM besides its ops, in ops.
 const OPS_PER_CALL: usize = 4;
 
@@ -25,6 +28,7 @@ pub(crate) struct List {
     pub calls: Cell<u64>,
     /// The calls until it is optimised or, after that, reviewed.
     countdown: Cell<u32>,
+    awaits_review: Cell<bool>,
     pub cost: u32,
 }
 
@@ -34,7 +38,8 @@ pub(crate) struct Table {
     pub config: Config,
     pub totals: Totals,
     /// Lists that have run long enough on the VM to deserve another look.
-    to_review: RefCell<HashSet<u32>>,
+    to_review: RefCell<Vec<u32>>,
+    review_requests: Cell<u64>,
     /// Programs that were replaced inside `glBegin`/`glEnd`, where buffers cannot be touched.
     to_release: Vec<Rc<Program>>,
     pub signal: Arc<Signal>,
@@ -49,7 +54,7 @@ impl<B: Backend> Lists<B> for Table {
     }
 
     fn guards_keep_failing(&self, name: u32) {
-        self.request_review(name);
+        self.review_soon(name);
     }
 }
 
@@ -62,6 +67,7 @@ impl Table {
             config,
             totals: Totals::default(),
             to_review: RefCell::default(),
+            review_requests: Cell::new(0),
             to_release: Vec::new(),
             signal,
         }
@@ -113,16 +119,29 @@ impl Table {
         list: &'a List,
     ) -> Option<&'a Program> {
         if let Some(program) = list.program.get() {
-            list.countdown.set(list.calls.get().min(MAX_REVIEW_INTERVAL) as u32);
-            self.request_review(name);
+            list.countdown.set((3 * list.calls.get()).min(MAX_REVIEW_INTERVAL) as u32);
+            let requests = self.review_requests.replace(self.review_requests.get() + 1);
+            let has_waited = !self.queue_review(name, list);
+            if has_waited || requests < REVIEW_BATCH || requests.is_multiple_of(REVIEW_BATCH) {
+                self.signal.raise();
+            }
             return Some(program);
         }
         self.optimize(vm, name, list, true).map(|program| &**program)
     }
 
-    fn request_review(&self, name: u32) {
-        self.to_review.borrow_mut().insert(name);
-        self.signal.raise();
+    /// Returns false if the list was in the queue already.
+    fn queue_review(&self, name: u32, list: &List) -> bool {
+        let is_new = !list.awaits_review.replace(true);
+        self.to_review.borrow_mut().extend(is_new.then_some(name));
+        is_new
+    }
+
+    fn review_soon(&self, name: u32) {
+        if let Some(list) = self.get(name) {
+            self.queue_review(name, list);
+            self.signal.raise();
+        }
     }
 
     fn optimize<'a>(
@@ -148,6 +167,13 @@ impl Table {
         recording: Option<Arc<Recording>>,
     ) {
         self.drop_program(vm, name);
+        // A list that is redefined after a few calls is likely to be again, too soon to repay anything.
+        let old_calls = self.get(name).map_or(0, |old| old.calls.get());
+        let short_life = u32::try_from(old_calls).ok().filter(|&calls| calls <= SHORT_LIFE);
+        let plain_calls = match self.config.plain_calls {
+            0 => 0,
+            least => least.max(short_life.unwrap_or(0)),
+        };
         let list = recording.map(|recording| {
             // A driver may split compiled quads and immediate ones differently, so a list whose
             // vertices only the driver can compile has to be compiled from its first call.
@@ -159,7 +185,8 @@ impl Table {
                 recording,
                 program: OnceCell::new(),
                 calls: Cell::new(0),
-                countdown: Cell::new(if starts_plain { self.config.plain_calls } else { 0 }),
+                awaits_review: Cell::new(false),
+                countdown: Cell::new(if starts_plain { plain_calls } else { 0 }),
             }
         });
         self.totals.definitions += u64::from(list.is_some());
@@ -167,7 +194,7 @@ impl Table {
             self.totals.retire(&old);
         }
         if self.config.tier == Tier::Jit {
-            self.request_review(name);
+            self.review_soon(name);
         }
     }
 
@@ -214,7 +241,7 @@ impl Table {
             return;
         }
         self.to_release.drain(..).for_each(|program| vm.release(&program));
-        let mut names: Vec<u32> = self.to_review.get_mut().drain().collect();
+        let mut names = self.to_review.take();
         // Lists with neighbouring names tend to be called in turn, so their meshes should follow on.
         names.sort_unstable();
         for name in names {
@@ -226,7 +253,7 @@ impl Table {
     }
 
     fn review(&mut self, vm: &mut Machine<impl Backend>, name: u32) {
-        let Some(list) = self.get(name) else { return };
+        let Some(list) = self.get(name).filter(|list| list.awaits_review.take()) else { return };
         let speculate = !list.program.get().is_some_and(|program| program.guards_keep_failing());
         if !speculate {
             self.drop_program(vm, name);

@@ -88,7 +88,7 @@ pub fn interpret<B: Backend>(
     first: usize,
     depth: u32,
 ) {
-    let mut ops = program.ops[first..].iter();
+    let mut ops = program.ops()[first..].iter();
     while let Some(op) = ops.next() {
         match step(vm, lists, program, op, ops.as_slice(), depth) {
             Flow::Next => {}
@@ -171,7 +171,7 @@ fn uncommon_step<B: Backend>(
             None
         }
         Op::Region { room, tests, first, end } => {
-            let ops = &program.regions[first as usize..end as usize];
+            let ops = program.region(first, end);
             if !vm.run_region(program, ops, room, tests) {
                 // The tests are no use here, as their spheres are in another space.
                 for op in ops.iter().filter(|op| !matches!(op, Op::Cull { .. })) {

@@ -8,6 +8,7 @@ use dlvm_compiler::bytecode::{self, Bytecode, Op};
 use dlvm_compiler::ir::{Mesh, Part};
 use dlvm_compiler::passes::{Options, optimize};
 use dlvm_compiler::{Mode, Recording};
+use smallvec::SmallVec;
 
 use crate::machine::Block;
 use crate::store::Allocation;
@@ -15,17 +16,24 @@ use crate::{Backend, Machine};
 
 /// Bytecode whose meshes are in a machine's store. Give it back with [`Machine::release`].
 pub struct Program {
-    pub(crate) ops: Box<[Op]>,
-    pub(crate) regions: Box<[Op]>,
+    /// The ops that run in turn, and after them those of its regions.
+    all_ops: Box<[Op]>,
+    op_count: u32,
     pub(crate) recording: Arc<Recording>,
-    allocations: Box<[Allocation]>,
-    /// In order of position.
-    blocks: Box<[Block]>,
-    /// Most lists never need these, so they are found by optimising the list again.
-    details: OnceCell<Box<[MeshDetail]>>,
+    allocations: SmallVec<[Allocation; 1]>,
+    extras: OnceCell<Box<Extras>>,
     options: Options,
     pub(crate) failed_guards: Cell<u16>,
     pub(crate) tag: u32,
+}
+
+/// What most lists never need. There can be millions of them.
+#[derive(Default)]
+struct Extras {
+    /// In order of position.
+    blocks: Box<[Block]>,
+    /// These are found by optimising the list again.
+    details: OnceCell<Box<[MeshDetail]>>,
 }
 
 /// What it takes to draw a mesh in another way than from its place in the store.
@@ -46,14 +54,19 @@ impl Program {
     /// The bytecode.
     #[inline]
     pub fn ops(&self) -> &[Op] {
-        &self.ops
+        &self.all_ops[..self.op_count as usize]
+    }
+
+    #[inline]
+    pub(crate) fn region(&self, first: u32, end: u32) -> &[Op] {
+        &self.all_ops[self.op_count as usize..][first as usize..end as usize]
     }
 
     /// The draws in the bytecode.
     pub fn draws(&self) -> u32 {
         let is_draw =
             |op: &&Op| matches!(op, Op::Draw(_) | Op::DrawPieces { .. } | Op::Replay { .. });
-        self.ops.iter().chain(&self.regions).filter(is_draw).count() as u32
+        self.all_ops.iter().filter(is_draw).count() as u32
     }
 
     /// Whether guards have sent the list to the plain path so often that it is better without them.
@@ -63,14 +76,13 @@ impl Program {
 
     #[inline]
     pub(crate) fn detail(&self, mesh: u32) -> &MeshDetail {
-        &self.details.get_or_init(|| self.find_details())[mesh as usize]
+        &self.extras.get_or_init(Box::default).details.get_or_init(|| self.find_details())
+            [mesh as usize]
     }
 
     pub(crate) fn block(&self, at: u32) -> Option<&Block> {
-        self.blocks
-            .binary_search_by_key(&at, |block| block.at)
-            .ok()
-            .map(|index| &self.blocks[index])
+        let blocks = &self.extras.get()?.blocks;
+        blocks.binary_search_by_key(&at, |block| block.at).ok().map(|index| &blocks[index])
     }
 
     #[cold]
@@ -110,7 +122,7 @@ impl<B: Backend> Machine<B> {
         let options = self.options(speculate);
         let optimized = || optimize(recording, options, |_, _| (self.pass_hook)());
         let function = catch_unwind(AssertUnwindSafe(optimized)).ok()?;
-        let (mut allocations, mut is_complete) = (Vec::new(), true);
+        let (mut allocations, mut is_complete) = (SmallVec::new(), true);
         let Bytecode { ops, regions } =
             bytecode::emit(&function, options, &mut self.scratch, &mut |batch| {
                 let allocation = self.store.insert(&mut self.backend, batch);
@@ -125,13 +137,14 @@ impl<B: Backend> Machine<B> {
             }
             _ => None,
         };
+        let blocks: Box<[_]> = ops.iter().filter_map(block).collect();
+        let extras = (!blocks.is_empty()).then(|| Box::new(Extras { blocks, ..Extras::default() }));
         let program = Program {
-            blocks: ops.iter().filter_map(block).collect(),
-            ops,
-            regions,
+            op_count: ops.len() as u32,
+            all_ops: if regions.is_empty() { ops } else { [ops, regions].concat().into() },
             recording: Arc::clone(recording),
-            allocations: allocations.into(),
-            details: OnceCell::new(),
+            allocations,
+            extras: extras.map_or_else(OnceCell::new, OnceCell::from),
             options,
             failed_guards: Cell::new(0),
             tag,
@@ -144,13 +157,17 @@ impl<B: Backend> Machine<B> {
 
     /// Frees a program's meshes. It must not be run again.
     pub fn release(&mut self, program: &Program) {
-        program.blocks.iter().for_each(|block| self.backend.delete_block(block.id));
-        if program.details.get().is_some() {
+        let extras = program.extras.get();
+        for block in extras.into_iter().flat_map(|extras| &extras.blocks) {
+            self.backend.delete_block(block.id);
+        }
+        let details = extras.and_then(|extras| extras.details.get());
+        if details.is_some() {
             // Its meshes may have been copied.
             self.send_pending();
             self.memo.clear(&mut self.store, &mut self.backend);
         }
-        let details = program.details.get().into_iter().flatten();
+        let details = details.into_iter().flatten();
         let pieces = details.filter_map(|detail| Some(&detail.pieces.get()?.as_ref()?.allocation));
         for allocation in program.allocations.iter().chain(pieces) {
             self.send_pending();

@@ -3,8 +3,8 @@
 //! A draw whose colour and normal are in its vertices no longer uses the current ones, so setting
 //! them stops separating it from its neighbours, here or in other lists.
 
-use crate::ir::{Builder, Function, Inst, Operation};
-use crate::{Baked, Slot, Slots};
+use crate::ir::{Builder, Function, Inst, Mesh, Operation};
+use crate::{Attribute, Baked, Slot, Slots};
 
 /// Meshes up to this size are baked in the hope of merging across calls.
 const SMALL_VERTICES: usize = 96;
@@ -39,6 +39,20 @@ pub(super) fn run(function: &mut Function<'_>) {
         }
         builder.emit(op, origin);
     });
+    share_alpha(function);
+}
+
+/// Gives all small meshes with colours room for alpha if one needs it, so that they share a buffer.
+fn share_alpha(function: &mut Function<'_>) {
+    let with_alpha = |mesh: &Mesh| {
+        let is_colored = mesh.layout.has(Attribute::COLOR) && mesh.vertices <= SMALL_VERTICES;
+        is_colored.then(|| mesh.layout.holding(Attribute::COLOR, [0.0; 4]))
+    };
+    if function.drawn_meshes().any(|mesh| with_alpha(mesh) == Some(mesh.layout)) {
+        for mesh in function.meshes.values_mut() {
+            mesh.layout = with_alpha(mesh).unwrap_or(mesh.layout);
+        }
+    }
 }
 
 /// Whether the mesh has no piece of a cut primitive, which may have to be replayed as a whole.
