@@ -189,6 +189,26 @@ typedef struct {
     size_t range_count;
 } dlvm_buffer_draw;
 
+// The state in which one instance differs from the others.
+typedef struct {
+    // The modelview matrix, as `query` gave it.
+    float modelview[16];
+    // The current colour. It means nothing if the vertices have colours.
+    float color[4];
+} dlvm_instance;
+
+// One mesh, drawn for each instance in turn.
+typedef struct {
+    // The mesh if it is in dlvm's memory, or null.
+    const dlvm_draw *draw;
+    // The mesh if it is one range of a buffer, or null.
+    const dlvm_buffer_draw *buffer_draw;
+    // The instances.
+    const dlvm_instance *instances;
+    // The number of instances.
+    size_t instance_count;
+} dlvm_instanced_draw;
+
 // What runs commands and draws, starting in GL's initial state. Zero it, then set `size` and at
 // least the first three callbacks. New fields are only ever added at the end.
 //
@@ -223,10 +243,14 @@ typedef struct {
     // Frees a buffer.
     void (*delete_buffer)(void *user, uint32_t buffer);
     // Answers like `glGetDoublev`, or `glGetMaterialfv` unless `face` is 0, in up to 16 values,
-    // and returns true if it can. dlvm asks only about state that it was told to forget.
+    // and returns true if it can. dlvm asks only about state that it was told to forget, and for
+    // the matrices of instances.
     bool (*query)(void *user, dlvm_enum face, dlvm_enum pname, double *values);
     // Whether the current program might use `gl_PrimitiveID` or `gl_VertexID`. Null says it might.
     bool (*program_counts_primitives)(void *user);
+    // Takes repeated calls of one mesh as one draw. It leaves the modelview matrix as it is, and
+    // the current colour with any value. It needs `query`, which is asked for each matrix.
+    void (*draw_instances)(void *user, const dlvm_instanced_draw *draw);
 } dlvm_backend;
 
 // The limits of a group. Going over one raises `GL_OUT_OF_MEMORY`. Start from `dlvm_limits_init`.

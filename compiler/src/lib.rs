@@ -22,8 +22,8 @@ pub use gl::GlError;
 pub use name_map::{NameMap, Vacancy};
 pub use pixels::{Picture, Unpack};
 pub use record::{
-    Array, ArrayFormat, Attachment, Elements, MaterialRun, Record, Recorder, Recording, Records,
-    decode_indices, element_commands,
+    Array, ArrayFormat, Attachment, Elements, LatePrimitive, MaterialRun, Record, Recorder,
+    Recording, Records, decode_indices, element_commands,
 };
 pub use state::{
     Bits, Effects, Meaning, RecentSettings, Setter, Slot, SlotIter, Slots, Transform, float_bits,

@@ -374,6 +374,14 @@ impl Backend for GlBackend {
                 Command::MatrixMode { mode } => (table.MatrixMode)(mode),
                 Command::PushMatrix {} => (table.PushMatrix)(),
                 Command::PopMatrix {} => (table.PopMatrix)(),
+                Command::ShadeModel { mode } => (table.ShadeModel)(mode),
+                Command::FrontFace { mode } => (table.FrontFace)(mode),
+                Command::Disable { cap } => (table.Disable)(cap),
+                Command::Enable { cap } if cap != GL_PRIMITIVE_RESTART => (table.Enable)(cap),
+                Command::Materialfv { face, pname, params } if params.len() == 4 => {
+                    self.has_unsettled_current = true;
+                    (table.Materialfv)(face, pname, params.as_ptr());
+                }
                 Command::Attribute { attribute, value } => {
                     self.has_unsettled_current = true;
                     self.attribute(attribute, value);

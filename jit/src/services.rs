@@ -22,12 +22,14 @@ pub(crate) enum Service {
     Pop,
     Translate,
     Rotate,
+    /// Run this op and all that follow it.
+    Finish,
 }
 
 type Shim = unsafe extern "C" fn(*mut Frame, *const NameSlot, *const Op, u32) -> Flow;
 
 /// The function of each [`Service`], in order.
-pub(crate) type Services = [Shim; 7];
+pub(crate) type Services = [Shim; 8];
 
 pub(crate) fn services<B: Backend, L: Lists<B>>() -> &'static Services {
     &[
@@ -38,6 +40,7 @@ pub(crate) fn services<B: Backend, L: Lists<B>>() -> &'static Services {
         serve::<B, L, 4>,
         serve::<B, L, 5>,
         serve::<B, L, 6>,
+        serve::<B, L, 7>,
     ]
 }
 
@@ -58,10 +61,18 @@ unsafe extern "C" fn serve<B: Backend, L: Lists<B>, const SERVICE: u8>(
         unsafe { (&mut *frame.machine.cast::<Machine<B>>(), &*frame.lists.cast::<L>()) };
     let Some(program) = slot.program.as_deref() else { return Flow::Done };
     let index = || (std::ptr::from_ref(op).addr() - slot.ops.addr()) / size_of::<Op>();
+    let is_last = || std::ptr::eq(op, slot.ops.wrapping_add(slot.op_count as usize - 1));
     let is = |service: Service| SERVICE == service as u8;
     let work = AssertUnwindSafe(|| match *op {
         _ if is(Service::Step) => {
             dlvm_vm::step(vm, lists, program, op, &program.ops()[index() + 1..], depth)
+        }
+        Op::Draw(_) if is(Service::Finish) && is_last() => {
+            dlvm_vm::step(vm, lists, program, op, &[], depth)
+        }
+        _ if is(Service::Finish) => {
+            dlvm_vm::interpret(vm, lists, program, index(), depth);
+            Flow::Done
         }
         Op::Call { resume, .. } if is(Service::AfterCall) => {
             dlvm_vm::after_call(vm, lists, program, resume, depth)

@@ -6,6 +6,8 @@ use dlvm_compiler::bytecode::{Form, Op};
 
 /// Straight-line code for more ops than this would crowd other lists out of the caches.
 const MAX_FORMS: usize = 128;
+/// Interpreting the rest of a longer list would cost more than saving registers does.
+const MAX_LEAF_FORMS: usize = 6;
 
 /// A list's ops without their data, and with each run of repeats as one loop.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,6 +59,15 @@ impl Shape {
             Shape::Regular(forms) => rolled(ops).eq(forms.iter().copied()),
             Shape::Any => true,
         }
+    }
+
+    /// Whether it is short, and all of its ops have inline code that calls nothing.
+    pub(crate) fn is_leaf(&self) -> bool {
+        use Form::*;
+        let is_inline = |form: &Form| {
+            matches!(form, SetAttribute(_) | Set(_) | Draw | Cull | Guard | Save(_) | Restore(_))
+        };
+        matches!(self, Shape::Regular(forms) if forms.len() <= MAX_LEAF_FORMS && forms.iter().all(is_inline))
     }
 
     /// The number of ops that code is generated for, to which compile time is proportional.

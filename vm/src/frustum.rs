@@ -44,25 +44,31 @@ pub struct Frustum {
 }
 
 impl Frustum {
+    #[inline(always)]
     pub(crate) fn new(clip: &Estimate) -> Frustum {
         // This covers the rounding of the vertex transformation, of clipping, of this test, and of
         // the driver's products inside a region.
         let error = clip.error * 64.0 + clip.value.abs() * 1e-4;
-        let planes = [1.0, -1.0].map(|side| {
-            let column = |matrix: &Mat4, index, side: f32| {
-                let column = matrix.col(index);
-                (column * side + column.w).with_w(0.0)
-            };
-            let [x, y, z, w] = std::array::from_fn(|index| column(&clip.value, index, side));
-            let [ex, ey, ez, ew] = std::array::from_fn(|index| column(&error, index, 1.0));
-            let slack = ex.max(ey).max(ez);
+        let column = |column: Vec4, side: f32| (column * side + column.w).with_w(0.0);
+        let columns = |m: &Mat4, side| {
+            [
+                column(m.x_axis, side),
+                column(m.y_axis, side),
+                column(m.z_axis, side),
+                column(m.w_axis, side),
+            ]
+        };
+        let [ex, ey, ez, ew] = columns(&error, 1.0);
+        let slack = ex.max(ey).max(ez);
+        let planes = |side| {
+            let [x, y, z, w] = columns(&clip.value, side);
             // The tiny term covers squares that underflow.
             let reach = (x * x + y * y + z * z).sqrt() + slack * 3.0 + 1e-18;
             let [x, y, z, w, reach, slack] = [x, y, z, w + ew, reach, slack].map(Vec4::into);
             Planes { x, y, z, w, reach, slack }
-        });
+        };
         Frustum {
-            planes,
+            planes: [planes(1.0), planes(-1.0)],
             readiness: if error.is_finite() { Readiness::Ready } else { Readiness::Off },
         }
     }
@@ -102,8 +108,8 @@ mod tests {
 
     #[test]
     fn cancelling_translations_widen_the_volume() {
-        let far_and_back = [1e7, -1e7].map(|x| Transform::Translate([x, 0.0, 0.0]));
-        let clip = far_and_back.into_iter().fold(Some(Estimate::IDENTITY), Estimate::transformed);
-        assert!(!Frustum::new(&clip.unwrap()).excludes([2.0, 0.0, 0.0, 0.1]));
+        let mut clip = Estimate::IDENTITY;
+        [1e7, -1e7].into_iter().for_each(|x| clip.transform(Transform::Translate([x, 0.0, 0.0])));
+        assert!(!Frustum::new(&clip).excludes([2.0, 0.0, 0.0, 0.1]));
     }
 }

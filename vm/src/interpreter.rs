@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dlvm_compiler::bytecode::Op;
 use dlvm_compiler::gl::GL_TEXTURE_2D;
-use dlvm_compiler::{Command, GlError, Record, Recording, Transform};
+use dlvm_compiler::{Command, GlError, Recording, Transform};
 
 use crate::{Backend, Machine, Program};
 
@@ -53,30 +53,23 @@ pub fn replay<B: Backend>(
         {
             vm.issue(Command::Attribute { attribute, value });
         }
-        let Some((_, record)) = records.next() else { break };
-        replay_record(vm, lists, &record, depth);
-    }
-    vm.start_deferring();
-}
-
-/// Runs one record.
-#[inline]
-pub fn replay_record<B: Backend>(
-    vm: &mut Machine<B>,
-    lists: &impl Lists<B>,
-    record: &Record<'_>,
-    depth: u32,
-) {
-    // The command before may have ended deferring, which a callee's bytecode relies on.
-    vm.start_deferring();
-    match *record {
-        Record::Command(Command::CallList { list: 0 }) => vm.raise(GlError::InvalidValue),
-        Record::Command(Command::CallList { list }) => lists.call(vm, list, depth),
-        Record::Command(Command::CallLists { lists: names, .. }) => {
-            lists.call_each(vm, bytemuck::cast_slice(names), depth);
+        // The command before may have ended deferring, which a callee's bytecode relies on.
+        vm.start_deferring();
+        if let Some(primitive) = records.next_primitive() {
+            vm.run_primitive(&primitive);
+            continue;
         }
-        _ => vm.run_record(record),
+        match records.next_command() {
+            Some(Command::CallList { list: 0 }) => vm.raise(GlError::InvalidValue),
+            Some(Command::CallList { list }) => lists.call(vm, list, depth),
+            Some(Command::CallLists { lists: names, .. }) => {
+                lists.call_each(vm, bytemuck::cast_slice(names), depth);
+            }
+            Some(ref command) => vm.issue_any(command),
+            None => break,
+        }
     }
+    vm.start_deferring();
 }
 
 /// Runs a program from op `first` on. No `glBegin` may be open, and the machine must be deferring.
@@ -118,7 +111,7 @@ pub fn step<B: Backend>(
         }
         Op::Cull { sphere, .. } => {
             let indices = || if let [Op::Draw(mesh), ..] = rest { mesh.indices() } else { 0 };
-            if vm.culls(sphere, indices) {
+            if vm.culls(program, sphere, indices) {
                 return Flow::Skip;
             }
         }

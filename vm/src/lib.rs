@@ -22,7 +22,7 @@ pub use backend::{
     Query,
 };
 pub use frustum::{Frustum, Planes, Readiness};
-pub use interpreter::{Flow, Lists, after_call, interpret, replay, replay_record, step};
+pub use interpreter::{Flow, Lists, after_call, interpret, replay, step};
 pub use machine::{CULLING_INPUTS, Machine, Shortcut, Traffic};
 pub use program::Program;
 pub use registers::Registers;

@@ -32,7 +32,7 @@ pub(crate) struct MatrixStack {
     sent: usize,
     owed_pops: usize,
     /// For the lowest levels: the matrix as of a place in the log.
-    estimates: Vec<(usize, Option<Estimate>)>,
+    estimates: Vec<(usize, Estimate)>,
     /// For the relaxed mode: the product of `log[sent..end]`, as `(end, product)`, or an `end` of 0.
     placement: (usize, Placement),
     /// How many meshes in a row have been placed by that product.
@@ -49,7 +49,7 @@ impl MatrixStack {
             max_depth: max_depth as usize,
             sent: 0,
             owed_pops: 0,
-            estimates: vec![(0, Some(Estimate::IDENTITY))],
+            estimates: vec![(0, Estimate::IDENTITY)],
             placement: (0, Placement::IDENTITY),
             placed_meshes: 0,
         }
@@ -58,7 +58,7 @@ impl MatrixStack {
     /// Starts again with a stack of this depth whose matrices are unknown.
     pub fn reset(&mut self, depth: usize) {
         *self = MatrixStack::new(self.max_depth as u32);
-        self.estimates[0].1 = None;
+        self.estimates[0].1 = Estimate::UNKNOWN;
         for _ in 1..depth.min(self.max_depth) {
             self.make_space();
             self.apply(Transform::Push);
@@ -230,8 +230,8 @@ impl MatrixStack {
         (self.sent, self.owed_pops, self.placement.0) = (end, 0, 0);
     }
 
-    /// The top matrix, if it is known.
-    pub fn estimate(&mut self) -> Option<Estimate> {
+    /// The top matrix.
+    pub fn estimate(&mut self) -> &mut Estimate {
         loop {
             let depth = self.estimates.len() - 1;
             let next =
@@ -239,23 +239,22 @@ impl MatrixStack {
             let end = next.map_or(self.log.len(), |level| level.start);
             let (evaluated, matrix) = &mut self.estimates[depth];
             for transform in &self.log[*evaluated..end] {
-                *matrix =
-                    Estimate::transformed(*matrix, transform.map(|i| &self.matrices[i as usize]));
+                matrix.transform(transform.map(|index| &self.matrices[index as usize]));
             }
             *evaluated = end - usize::from(next.is_some());
-            let matrix = *matrix;
             if next.is_none() {
-                return matrix;
+                return &mut self.estimates[depth].1;
             }
-            self.estimates.push((end, matrix));
+            let pushed = (end, *matrix);
+            self.estimates.push(pushed);
         }
     }
 
-    /// Changes the estimate of the top and empties its log, all of which must have been sent.
-    pub fn revise(&mut self, change: impl FnOnce(Option<Estimate>) -> Option<Estimate>) {
+    /// Empties the top's log, all of which must have been sent, so that its estimate can be changed.
+    pub fn fold(&mut self) -> &mut Estimate {
         debug_assert!(!self.has_unsent());
-        let matrix = change(self.estimate());
+        self.estimate();
         self.clear_top();
-        self.estimates[self.below.len()].1 = matrix;
+        &mut self.estimates[self.below.len()].1
     }
 }

@@ -10,7 +10,7 @@ use dlvm_compiler::passes::{Options, optimize};
 use dlvm_compiler::{Mode, Recording};
 use smallvec::SmallVec;
 
-use crate::machine::Block;
+use crate::machine::{Block, STREAMED_INDICES};
 use crate::store::Allocation;
 use crate::{Backend, Machine};
 
@@ -23,6 +23,9 @@ pub struct Program {
     allocations: SmallVec<[Allocation; 1]>,
     extras: OnceCell<Box<Extras>>,
     options: Options,
+    /// In the relaxed mode, its meshes may be baked. Beside one that cannot be, they would each
+    /// make a stream of their own.
+    pub(crate) is_placeable: bool,
     pub(crate) failed_guards: Cell<u16>,
     pub(crate) tag: u32,
 }
@@ -30,8 +33,8 @@ pub struct Program {
 /// What most lists never need. There can be millions of them.
 #[derive(Default)]
 struct Extras {
-    /// In order of position.
-    blocks: Box<[Block]>,
+    /// Each with its position, in order.
+    blocks: Box<[(u32, Block)]>,
     /// These are found by optimising the list again.
     details: OnceCell<Box<[MeshDetail]>>,
 }
@@ -82,7 +85,7 @@ impl Program {
 
     pub(crate) fn block(&self, at: u32) -> Option<&Block> {
         let blocks = &self.extras.get()?.blocks;
-        blocks.binary_search_by_key(&at, |block| block.at).ok().map(|index| &blocks[index])
+        blocks.binary_search_by_key(&at, |&(at, _)| at).ok().map(|index| &blocks[index].1)
     }
 
     #[cold]
@@ -95,6 +98,17 @@ impl Program {
         };
         function.drawn_meshes().map(detail).collect()
     }
+}
+
+fn are_alike_and_small(ops: &[Op]) -> bool {
+    let mut mode = None;
+    ops.iter().all(|op| match op {
+        Op::Draw(mesh) => {
+            mesh.indices() <= STREAMED_INDICES
+                && *mode.get_or_insert(mesh.style.mode) == mesh.style.mode
+        }
+        _ => !matches!(op, Op::DrawPieces { .. } | Op::Replay { .. }),
+    })
 }
 
 impl<B: Backend> Machine<B> {
@@ -132,14 +146,13 @@ impl<B: Backend> Machine<B> {
                 positions.unwrap_or_default()
             });
         let block = |op: &Op| match *op {
-            Op::Replay { at, resume } if recording.has_vertex_materials() => {
-                self.compile_block(recording, at..resume)
-            }
+            Op::Replay { at, resume } => Some((at, self.compile_block(recording, at..resume)?)),
             _ => None,
         };
         let blocks: Box<[_]> = ops.iter().filter_map(block).collect();
         let extras = (!blocks.is_empty()).then(|| Box::new(Extras { blocks, ..Extras::default() }));
         let program = Program {
+            is_placeable: options.relaxed && are_alike_and_small(&ops),
             op_count: ops.len() as u32,
             all_ops: if regions.is_empty() { ops } else { [ops, regions].concat().into() },
             recording: Arc::clone(recording),
@@ -158,8 +171,10 @@ impl<B: Backend> Machine<B> {
     /// Frees a program's meshes. It must not be run again.
     pub fn release(&mut self, program: &Program) {
         let extras = program.extras.get();
-        for block in extras.into_iter().flat_map(|extras| &extras.blocks) {
-            self.backend.delete_block(block.id);
+        for (_, block) in extras.into_iter().flat_map(|extras| &extras.blocks) {
+            if let Block::Materials(id, _) = *block {
+                self.backend.delete_block(id);
+            }
         }
         let details = extras.and_then(|extras| extras.details.get());
         if details.is_some() {

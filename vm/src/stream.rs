@@ -68,7 +68,7 @@ impl Stream {
         let Some(vertices) = &mut self.recipe_vertices else {
             return self.make_copy(template, stamp);
         };
-        *vertices += template.count;
+        *vertices += template.count();
         let parts = [stamp.normal.is_some(), stamp.color.is_some(), stamp.placement.is_some()];
         let parts = parts.iter().rfold(0, |bits, &is_there| bits << 1 | u32::from(is_there));
         self.recipe.extend_from_slice(&[position, parts]);
@@ -76,15 +76,16 @@ impl Stream {
             self.recipe.extend_from_slice(value);
         }
         if let Some(placement) = stamp.placement {
-            self.recipe.extend_from_slice(&placement.to_words());
+            placement.write(&mut self.recipe);
         }
     }
 
     #[inline(always)]
     fn make_copy(&mut self, template: &Template<'_>, stamp: Stamp<'_>) {
         let layout = self.layout();
-        let Template { count, vertices, index_chunks, index_count, .. } = *template;
-        let (vertices, stride) = self.batch.extend(count, vertices, index_chunks, index_count);
+        let (index_chunks, index_count) = template.indices();
+        let (vertices, stride) =
+            self.batch.extend(template.count(), template.vertices(), index_chunks, index_count);
         for (field, value) in [(self.normal, stamp.normal), (self.color, stamp.color)] {
             if let (Some(value), Some(field)) = (value, field) {
                 field.fill(vertices, stride, bytemuck::cast_ref(value));
@@ -113,7 +114,7 @@ impl Stream {
         while let Some(&[position, parts]) = take(&mut words, true) {
             let (normal, color) =
                 (take(&mut words, parts & 1 != 0), take(&mut words, parts & 2 != 0));
-            let placement = take(&mut words, parts & 4 != 0).map(Placement::from_words);
+            let placement = (parts & 4 != 0).then(|| Placement::read(&mut words)).flatten();
             let template = store.template(position, self.layout()).expect("a template has stayed");
             self.make_copy(&template, Stamp { normal, color, placement: placement.as_ref() });
         }

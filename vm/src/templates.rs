@@ -21,12 +21,34 @@ struct Entry {
 
 /// A mesh's vertices in a layout that may have more attributes.
 pub(crate) struct Template<'a> {
+    entry: &'a Entry,
+    all: &'a Templates,
+}
+
+impl Template<'_> {
     /// NaN if the mesh has no bounding sphere.
-    pub radius: f32,
-    pub count: usize,
-    pub vertices: &'a [f32],
-    pub index_chunks: &'a [[u16; 8]],
-    pub index_count: usize,
+    #[inline(always)]
+    pub fn radius(&self) -> f32 {
+        self.entry.radius
+    }
+
+    /// The number of vertices.
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.entry.count.into()
+    }
+
+    #[inline(always)]
+    pub fn vertices(&self) -> &[f32] {
+        &self.all.vertices[self.entry.first_float as usize..][..self.entry.floats.into()]
+    }
+
+    /// The indices, padded to whole chunks, and their number.
+    #[inline(always)]
+    pub fn indices(&self) -> (&[[u16; 8]], usize) {
+        let count = usize::from(self.entry.indices);
+        (&self.all.index_chunks[self.entry.first_chunk as usize..][..count.div_ceil(8)], count)
+    }
 }
 
 #[derive(Default)]
@@ -43,20 +65,7 @@ impl Templates {
     pub fn get(&self, offset: u32, layout: Layout) -> Option<Template<'_>> {
         let number = self.numbers.get(offset as usize)?.wrapping_sub(1);
         let entry = self.entries.get(number as usize).filter(|entry| entry.layout == layout)?;
-        let index_count = usize::from(entry.indices);
-        Some(Template {
-            radius: entry.radius,
-            count: entry.count.into(),
-            vertices: self
-                .vertices
-                .get(entry.first_float as usize..)?
-                .get(..entry.floats.into())?,
-            index_chunks: self
-                .index_chunks
-                .get(entry.first_chunk as usize..)?
-                .get(..index_count.div_ceil(8))?,
-            index_count,
-        })
+        Some(Template { entry, all: self })
     }
 
     /// Keeps a small batch as the copy of the mesh at `offset`.

@@ -6,7 +6,7 @@ use super::{Op, StoredMesh, Style, regions, repeats};
 use crate::gl::GL_TEXTURE_2D;
 use crate::ir::{Definition, Function, Mesh, Operation};
 use crate::passes::Options;
-use crate::{Batch, Command, Mode, Sphere};
+use crate::{Batch, Command, Mode, Slot, Sphere};
 
 /// Testing a mesh with fewer vertices than this costs about as much as drawing it.
 const MIN_CULLED_VERTICES: usize = 12;
@@ -72,6 +72,23 @@ fn assemble(function: &Function<'_>, mesh: &Mesh, mode: Mode, batch: &mut Batch)
         batch.pad_to_even();
     }
     batch.share_vertices();
+}
+
+/// Sets the attributes that the last draw leaves before that draw, which has its own. Native code
+/// that hands the draw to the host then has nothing left to hand over.
+fn end_with_draw(ops: &mut [Op]) {
+    let Some(at) = ops.iter().rposition(|op| !matches!(op, Op::SetAttribute { .. })) else {
+        return;
+    };
+    let Op::Draw(mesh) = ops[at] else { return };
+    let is_unused = |op: &Op| {
+        matches!(*op, Op::SetAttribute { slot, .. }
+            if slot != Slot::POPPED_COLOR && !mesh.used_slots().contains(slot))
+    };
+    if ops[at + 1..].iter().all(is_unused) {
+        let start = at - usize::from(matches!(ops[..at], [.., Op::Cull { .. }]));
+        ops[start..].rotate_left(at + 1 - start);
+    }
 }
 
 /// Emits a function's ops, assembling each mesh in `batch`. Meshes are numbered in drawing order.
@@ -147,6 +164,8 @@ pub fn emit(
     }
     let (context, mut bodies) =
         (regions::Context { spheres: &spheres, matrix_at: &|at| recording.matrix(at) }, Vec::new());
-    let ops = repeats::annotate(regions::extract(ops, &context, &mut bodies));
+    let mut ops = regions::extract(ops, &context, &mut bodies);
+    end_with_draw(&mut ops);
+    let ops = repeats::annotate(ops);
     Bytecode { ops: ops.into(), regions: bodies.into() }
 }

@@ -67,7 +67,7 @@ pub(super) fn extract(ops: Vec<Op>, context: &Context<'_>, bodies: &mut Vec<Op>)
         let first = bodies.len() as u32;
         let mut builder =
             RegionBuilder { context, body: bodies, rest: ops[at..=last].iter(), room: 0, tests: 0 };
-        builder.level(Some(Estimate::IDENTITY), 0, 0);
+        builder.level(Estimate::IDENTITY, 0, 0);
         let RegionBuilder { room, tests, .. } = builder;
         outside.push(Op::Region { room, tests, first, end: bodies.len() as u32 });
         at = last + 1;
@@ -93,7 +93,7 @@ struct RegionBuilder<'a, 'b> {
 
 impl RegionBuilder<'_, '_> {
     /// Copies ops up to the pop of the current level, with a test before each group.
-    fn level(&mut self, mut matrix: Option<Estimate>, mut chain: u32, depth: u8) -> Contents {
+    fn level(&mut self, mut matrix: Estimate, mut chain: u32, depth: u8) -> Contents {
         let mut contents = Contents::default();
         self.room = self.room.max(depth);
         while let Some(&op) = self.rest.next() {
@@ -108,8 +108,7 @@ impl RegionBuilder<'_, '_> {
                 }
                 Op::Draw(StoredMesh { number: mesh, .. }) | Op::DrawPieces { mesh } => {
                     let placed = self.context.spheres[mesh as usize]
-                        .zip(matrix)
-                        .and_then(|(sphere, matrix)| sphere.under(&matrix));
+                        .and_then(|sphere| sphere.under(&matrix));
                     contents.is_unbounded |= placed.is_none();
                     contents.spheres.extend(placed);
                     let is_alone = contents.spheres.len() == 1
@@ -119,7 +118,7 @@ impl RegionBuilder<'_, '_> {
                         self.body.push(Op::Cull { sets_state: false, skip: 1, sphere });
                     }
                 }
-                Op::Identity | Op::Load { .. } => matrix = None,
+                Op::Identity | Op::Load { .. } => matrix = Estimate::UNKNOWN,
                 _ => {
                     contents.sets_state |= is_set(&op);
                     contents.is_unbounded |= may_widen_polygons(&op);
@@ -127,10 +126,10 @@ impl RegionBuilder<'_, '_> {
                         op.transform().filter(|transform| *transform != Transform::Pop)
                     {
                         chain += 1;
-                        matrix = Estimate::transformed(
-                            matrix.filter(|_| chain <= MAX_CHAIN),
-                            transform.map(self.context.matrix_at),
-                        );
+                        matrix.transform(transform.map(self.context.matrix_at));
+                        if chain > MAX_CHAIN {
+                            matrix = Estimate::UNKNOWN;
+                        }
                     }
                 }
             }
@@ -142,7 +141,7 @@ impl RegionBuilder<'_, '_> {
         contents
     }
 
-    fn group(&mut self, matrix: Option<Estimate>, chain: u32, depth: u8) -> Contents {
+    fn group(&mut self, matrix: Estimate, chain: u32, depth: u8) -> Contents {
         let test = self.body.len();
         self.body.extend([Op::Push, Op::Push]);
         let contents = self.level(matrix, chain, depth);

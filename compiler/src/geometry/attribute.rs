@@ -189,18 +189,20 @@ impl Field {
     /// Stores one value in every vertex.
     #[inline(always)]
     pub fn fill(self, vertices: &mut [f32], stride: usize, value: &[f32; 4]) {
-        let mut fill_with = |value: &[f32]| {
-            let mut at = self.offset;
-            while let Some(place) = vertices.get_mut(at..at + value.len()) {
-                place.copy_from_slice(value);
-                at += stride.max(1);
+        // With a slice, LLVM would call `memcpy` for each vertex.
+        #[inline(always)]
+        fn fill<const N: usize>(mut rest: &mut [f32], stride: usize, value: &[f32; 4]) {
+            while let Some(place) = rest.first_chunk_mut::<N>() {
+                *place = std::array::from_fn(|i| value[i]);
+                rest = rest.get_mut(stride.max(N)..).unwrap_or_default();
             }
-        };
-        // With the size known, each copy is a plain store.
+        }
+        let rest = vertices.get_mut(self.offset..).unwrap_or_default();
         match self.size {
-            4 => fill_with(value),
-            3 => fill_with(&value[..3]),
-            size => fill_with(&value[..size]),
+            4 => fill::<4>(rest, stride, value),
+            3 => fill::<3>(rest, stride, value),
+            2 => fill::<2>(rest, stride, value),
+            _ => fill::<1>(rest, stride, value),
         }
     }
 

@@ -1,6 +1,6 @@
 //! dlvm's own copy of a matrix, which only culling uses.
 
-use glam::{DMat4, DVec4, Mat4, Vec3, Vec4};
+use glam::{DMat4, DVec4, Mat3A, Mat4, Vec3, Vec3A, Vec4};
 
 use crate::{Command, Transform};
 
@@ -24,6 +24,15 @@ impl Estimate {
         Estimate { value, error: Mat4::ZERO }
     }
 
+    /// A matrix of which nothing is known. Whatever it is multiplied by, it stays so.
+    pub const UNKNOWN: Estimate = Estimate { value: Mat4::NAN, error: Mat4::NAN };
+
+    /// Whether it is known at all.
+    #[inline]
+    pub fn is_known(&self) -> bool {
+        !self.error.w_axis.is_nan()
+    }
+
     /// The product.
     #[inline]
     pub fn times(&self, other: &Estimate) -> Estimate {
@@ -35,39 +44,54 @@ impl Estimate {
         }
     }
 
-    /// The matrix after a transform other than a push or pop. `None` is an unknown matrix.
-    pub fn transformed(
-        matrix: Option<Estimate>,
-        transform: Transform<&[f32; 16]>,
-    ) -> Option<Estimate> {
-        let factor = match transform {
-            Transform::Push | Transform::Pop => return matrix,
-            Transform::Identity => return Some(Estimate::IDENTITY),
-            Transform::Load(m) => return Some(Estimate::exactly(Mat4::from_cols_array(m))),
-            Transform::Multiply(m) => Estimate::exactly(Mat4::from_cols_array(m)),
+    /// Applies a transform. A push or a pop changes nothing.
+    #[inline]
+    pub fn transform(&mut self, transform: Transform<&[f32; 16]>) {
+        match transform {
+            Transform::Push | Transform::Pop | Transform::Rotate([0.0, ..]) => {}
+            Transform::Identity => *self = Estimate::IDENTITY,
+            Transform::Load(m) => *self = Estimate::exactly(Mat4::from_cols_array(m)),
+            Transform::Multiply(m) => {
+                *self = self.times(&Estimate::exactly(Mat4::from_cols_array(m)))
+            }
             Transform::Translate(offset) => {
-                Estimate::exactly(Mat4::from_translation(offset.into()))
+                let column = Vec3::from(offset).extend(1.0);
+                self.error.w_axis = self.rounded_error() * column.abs();
+                self.value.w_axis = self.value * column;
             }
-            Transform::Scale(factors) => Estimate::exactly(Mat4::from_scale(factors.into())),
-            Transform::Rotate([degrees, x, y, z]) => {
-                Estimate::rotation(degrees, Vec3::new(x, y, z))?
+            Transform::Scale(factors) => {
+                let factors = Vec3::from(factors).extend(1.0);
+                self.error = self.rounded_error().mul_diagonal_scale(factors.abs());
+                self.value = self.value.mul_diagonal_scale(factors);
             }
-        };
-        Some(matrix?.times(&factor))
+            Transform::Rotate([degrees, x, y, z]) => self.rotate(degrees, Vec3::new(x, y, z)),
+        }
     }
 
-    fn rotation(degrees: f32, axis: Vec3) -> Option<Estimate> {
-        if degrees == 0.0 {
-            return Some(Estimate::IDENTITY);
-        }
+    /// The error that each element brings to a product with an exact factor of 1.
+    #[inline(always)]
+    fn rounded_error(&self) -> Mat4 {
+        self.error + self.value.abs() * ROUNDING
+    }
+
+    #[inline(always)]
+    fn rotate(&mut self, degrees: f32, axis: Vec3) {
         // Drivers differ on how short an axis they still normalise.
-        (1e-6..1e30).contains(&axis.length_squared()).then_some(())?;
+        if !(1e-6..1e30).contains(&axis.length_squared()) {
+            return *self = Estimate::UNKNOWN;
+        }
         let radians = degrees.to_radians();
-        let error = Vec3::splat(ROUNDING * (4.0 + radians.abs())).extend(0.0);
-        Some(Estimate {
-            value: Mat4::from_axis_angle(axis.normalize(), radians),
-            error: Mat4::from_cols(error, error, error, Vec4::ZERO),
-        })
+        let (rotation, error) =
+            (Mat3A::from_axis_angle(axis.normalize(), radians), self.rounded_error());
+        // Each element of the driver's rotation may be off by this much.
+        let slack = ROUNDING * (4.0 + radians.abs());
+        let slack = times_axes(&(self.error + self.value.abs()), Vec3A::splat(slack));
+        let [x, y, z] = [rotation.x_axis, rotation.y_axis, rotation.z_axis].map(
+            #[inline(always)]
+            |column| (times_axes(&self.value, column), times_axes(&error, column.abs()) + slack),
+        );
+        self.value = Mat4::from_cols(x.0, y.0, z.0, self.value.w_axis);
+        self.error = Mat4::from_cols(x.1, y.1, z.1, self.error.w_axis);
     }
 
     /// The factor of a `glFrustum` or `glOrtho` that certainly succeeds.
@@ -91,6 +115,11 @@ impl Estimate {
         let error = (value - other).abs() + value.abs() * ROUNDING;
         error.is_finite().then_some(Estimate { value, error })
     }
+}
+
+#[inline(always)]
+fn times_axes(matrix: &Mat4, vector: Vec3A) -> Vec4 {
+    matrix.x_axis * vector.x + matrix.y_axis * vector.y + matrix.z_axis * vector.z
 }
 
 fn projection_matrix([left, right, bottom, top, near, far]: [f64; 6], is_frustum: bool) -> DMat4 {

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3A, Mat4, Vec3, Vec3A};
 
 use super::{Attribute, Layout};
-use crate::Transform;
+use crate::{Transform, float_bits};
 
 /// Baking may move a mesh this many times its own size, which costs its shape 12 of 24 bits.
 const MAX_DISTANCE_IN_SIZES: f32 = 4096.0;
@@ -39,23 +39,27 @@ impl Placement {
         Placement { matrix: Affine3A::from_cols_array_2d(&columns), kind: Kind::General }
     }
 
-    /// All that it does, as bits.
+    /// Appends all that it does to `words`.
     #[inline(always)]
-    pub fn to_words(&self) -> [u32; 13] {
-        let elements = self.matrix.to_cols_array();
-        std::array::from_fn(|i| {
-            elements.get(i).map_or(self.kind as u32, |element| element.to_bits())
-        })
+    pub fn write(&self, words: &mut Vec<u32>) {
+        let tagged = self.matrix.translation.extend(f32::from_bits(self.kind as u32));
+        words.extend_from_slice(&float_bits(tagged.into()));
+        if self.turns_normals() {
+            words.extend_from_slice(&self.matrix.matrix3.to_cols_array().map(f32::to_bits));
+        }
     }
 
-    /// The reverse of [`Placement::to_words`].
+    /// Takes what [`Placement::write`] wrote from the start of `words`.
     #[inline(always)]
-    pub fn from_words([elements @ .., kind]: &[u32; 13]) -> Placement {
-        let kinds = [Kind::Translation, Kind::Rigid];
-        Placement {
-            matrix: Affine3A::from_cols_array(bytemuck::cast_ref(elements)),
-            kind: kinds.get(*kind as usize).copied().unwrap_or(Kind::General),
-        }
+    pub fn read(words: &mut &[u32]) -> Option<Placement> {
+        let &[ref offset @ .., kind] = words.split_off(..4)?.first_chunk::<4>()?;
+        let kind = *[Kind::Translation, Kind::Rigid, Kind::General].get(kind as usize)?;
+        let matrix3 = match kind {
+            Kind::Translation => Mat3A::IDENTITY,
+            _ => Mat3A::from_cols_slice(bytemuck::cast_slice(words.split_off(..9)?)),
+        };
+        let translation = Vec3A::from_array(offset.map(f32::from_bits));
+        Some(Placement { matrix: Affine3A { matrix3, translation }, kind })
     }
 
     /// Adds a transform to the chain. Fails, changing nothing, if it replaces the matrix or is projective.
@@ -63,6 +67,9 @@ impl Placement {
     pub fn push(&mut self, transform: Transform<&[f32; 16]>) -> Option<()> {
         match transform {
             Transform::Push | Transform::Rotate([0.0, ..]) => {}
+            Transform::Translate(offset) if self.kind == Kind::Translation => {
+                self.matrix.translation += Vec3A::from(offset)
+            }
             Transform::Translate(offset) => {
                 self.matrix.translation = self.matrix.transform_point3a(offset.into())
             }
@@ -98,15 +105,17 @@ impl Placement {
     /// Whether only rounding changes if it is baked into a mesh of this radius.
     #[inline(always)]
     pub fn suits(&self, radius: f32) -> bool {
-        let (mut stretch, mut is_regular) = (1.0, self.matrix.matrix3.is_finite());
+        // A rotation by an angle that is not finite has no finite element.
+        let (mut stretch, mut is_regular) = (1.0, self.matrix.matrix3.x_axis.is_finite());
         if self.kind == Kind::General {
             let Mat3A { x_axis, y_axis, z_axis } = self.matrix.matrix3;
             stretch = x_axis.abs().max(y_axis.abs()).max(z_axis.abs()).max_element();
             let determinant = self.matrix.matrix3.determinant().abs();
             is_regular &= determinant.is_normal() && determinant >= MIN_ROUNDNESS * stretch.powi(3);
         }
-        let limit = Vec3A::splat(MAX_DISTANCE_IN_SIZES * stretch * radius);
-        is_regular && limit.is_finite() && self.matrix.translation.abs().cmple(limit).all()
+        let limit = MAX_DISTANCE_IN_SIZES * stretch * radius;
+        let is_near = self.matrix.translation.abs().cmple(Vec3A::splat(limit)).all();
+        is_regular && limit < f32::INFINITY && is_near
     }
 
     /// Transforms vertices whose positions have three components. Normals go through the inverse

@@ -13,26 +13,32 @@ pub fn lower(recording: &Recording, quads: Quads) -> Function<'_> {
     let mut records = recording.records();
     // Drawing nothing can still fail, but only in the way that the draw before it has.
     let mut after_draw = false;
-    while let Some((at, record)) = records.next() {
-        let op = match record {
-            Record::Primitive(primitive) if primitive.elements() == 0 && !after_draw => {
+    loop {
+        let at = records.next_position();
+        let op = match records.next_primitive() {
+            Some(primitive) if primitive.elements() == 0 && !after_draw => {
                 Operation::Replay(records.next_position())
             }
-            Record::Primitive(primitive) => {
+            Some(primitive) => {
                 lower_primitive(&mut builder, at, &primitive, quads);
                 after_draw = true;
                 continue;
             }
-            Record::Command(command) => match command.meaning() {
-                Meaning::Set(slots, bits) => {
-                    builder.bind_constant(slots, bits);
-                    continue;
+            None => {
+                let Some(command) = &records.next_command() else { break };
+                match command.meaning() {
+                    Meaning::Set(slots, bits) => {
+                        builder.bind_constant(slots, bits);
+                        continue;
+                    }
+                    Meaning::Transform(transform) => Operation::Transform(transform.map(|_| at)),
+                    Meaning::Select(..) | Meaning::Other => lower_command(
+                        *command,
+                        recording.records_in(at..recording.end()),
+                        &mut records,
+                    ),
                 }
-                Meaning::Transform(transform) => Operation::Transform(transform.map(|_| at)),
-                Meaning::Select(..) | Meaning::Other => {
-                    lower_command(command, recording.records_in(at..recording.end()), &mut records)
-                }
-            },
+            }
         };
         after_draw &= matches!(op, Operation::Transform(_));
         builder.emit_taking(op, at, Slots::ALL);

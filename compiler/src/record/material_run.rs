@@ -42,18 +42,18 @@ impl MaterialRun {
         };
         let mut count = 0;
         loop {
-            let Record::Command(command) = records.next()?.1 else { return None };
+            while let Some((attribute, value)) = records.next_attribute() {
+                if attribute == Attribute::POSITION {
+                    (count, self.has_vertex) = (count + 1, true);
+                } else {
+                    self.set(attribute.slot().into(), float_bits(attribute.canonical(value)))?;
+                }
+            }
+            let command = &records.next_command();
+            let command = command.as_ref()?;
             match (command, command.meaning()) {
                 (Command::End {}, _) => return self.ending(mode, count, records),
-                (Command::Attribute { attribute: Attribute::POSITION, .. }, _) => {
-                    (count, self.has_vertex) = (count + 1, true);
-                }
-                (
-                    Command::Attribute { .. } | Command::Materialfv { .. },
-                    Meaning::Set(slots, bits),
-                ) => {
-                    self.set(slots, bits)?;
-                }
+                (Command::Materialfv { .. }, Meaning::Set(slots, bits)) => self.set(slots, bits)?,
                 _ => return None,
             }
         }

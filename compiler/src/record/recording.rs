@@ -88,6 +88,34 @@ impl<'a> Records<'a> {
         Some((Attribute::at(index), bytemuck::cast(*value)))
     }
 
+    /// Takes the next record if it is a command. A [`Record`] around it would cost a slow copy.
+    #[inline(always)]
+    pub fn next_command(&mut self) -> Option<Command<'a>> {
+        let opcode = *Opcode::ALL.get(*self.rest.first()? as usize)?;
+        self.rest = &self.rest[1..];
+        Some(Command::read_args(opcode, &mut self.rest))
+    }
+
+    /// Takes the next record if it is a primitive.
+    #[inline(always)]
+    pub fn next_primitive(&mut self) -> Option<Primitive<'a>> {
+        let (&[header @ PRIMITIVE..=u32::MAX, present, wide, count], rest) =
+            self.rest.split_first_chunk()?
+        else {
+            return None;
+        };
+        let (layout, count) = (Layout { present, wide }, count as usize);
+        let (vertices, rest) = rest.split_at(count * layout.stride());
+        self.rest = rest;
+        Some(Primitive {
+            mode: Mode::from_gl(header & 0xff)?,
+            layout,
+            count,
+            vertices: bytemuck::cast_slice(vertices),
+            from_arrays: header & FROM_ARRAYS != 0,
+        })
+    }
+
     /// The position of the next record.
     #[inline]
     pub fn next_position(&self) -> u32 {
@@ -101,23 +129,10 @@ impl<'a> Iterator for Records<'a> {
     #[inline]
     fn next(&mut self) -> Option<(u32, Record<'a>)> {
         let at = self.next_position();
-        let &header = self.rest.split_off_first()?;
-        if header & PRIMITIVE == 0 {
-            let command = Command::read_args(Opcode::ALL[header as usize], &mut self.rest);
-            return Some((at, Record::Command(command)));
+        match self.next_primitive() {
+            Some(primitive) => Some((at, Record::Primitive(primitive))),
+            None => Some((at, Record::Command(self.next_command()?))),
         }
-        let (&[present, wide, count], rest) = self.rest.split_first_chunk()?;
-        let (layout, count) = (Layout { present, wide }, count as usize);
-        let (vertices, rest) = rest.split_at(count * layout.stride());
-        self.rest = rest;
-        let primitive = Primitive {
-            mode: Mode::from_gl(header & 0xff)?,
-            layout,
-            count,
-            vertices: bytemuck::cast_slice(vertices),
-            from_arrays: header & FROM_ARRAYS != 0,
-        };
-        Some((at, Record::Primitive(primitive)))
     }
 }
 
@@ -177,10 +192,7 @@ impl Recording {
     /// The primitive at a position, which must hold one.
     #[inline]
     pub fn primitive(&self, at: u32) -> Primitive<'_> {
-        let Some(Record::Primitive(found)) = self.record(at) else {
-            panic!("no primitive at {at}")
-        };
-        found
+        Records::new(&self.words, at).next_primitive().expect("a primitive was recorded")
     }
 
     /// The matrix of the `glLoadMatrixf` or `glMultMatrixf` at a position, which must hold one.

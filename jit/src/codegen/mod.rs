@@ -41,6 +41,9 @@ struct Generator<'a> {
     cursor: Variable,
     offset: i32,
     exit: Block,
+    /// The host finishes the list if an op needs it. Nothing then lives across a call, so the
+    /// function saves no registers, which would be a good part of its time.
+    is_leaf: bool,
 }
 
 /// Fills `function` with the replay function for a shape.
@@ -57,8 +60,18 @@ pub(crate) fn generate(
     b.switch_to_block(entry);
     let service_signature = b.import_signature(signature(config, &[I32]));
     let [registers, frame, slot, depth] = std::array::from_fn(|index| b.block_params(entry)[index]);
-    let mut generator =
-        Generator { b, service_signature, registers, frame, slot, depth, cursor, offset: 0, exit };
+    let mut generator = Generator {
+        b,
+        service_signature,
+        registers,
+        frame,
+        slot,
+        depth,
+        cursor,
+        offset: 0,
+        exit,
+        is_leaf: shape.is_leaf(),
+    };
     let ops = generator.load(I64, slot, offset_of!(NameSlot, ops));
     generator.b.def_var(cursor, ops);
     match shape {
@@ -253,12 +266,13 @@ impl Generator<'_> {
 
     /// Ends the block by giving the current op to the host, and going where that says.
     fn hand_over(&mut self, service: Service, next: Block, skip: Block) {
+        let service = if self.is_leaf { Service::Finish } else { service };
         let args = [self.frame, self.slot, self.op_address(), self.depth];
         let services = self.load(I64, self.frame, offset_of!(Frame, services));
         let function = self.load(I64, services, service as usize * size_of::<usize>());
         let call = self.b.ins().call_indirect(self.service_signature, function, &args);
         let flow = self.b.inst_results(call)[0];
-        if service == Service::AfterCall {
+        if matches!(service, Service::AfterCall | Service::Finish) {
             self.b.ins().return_(&[]);
             return;
         }

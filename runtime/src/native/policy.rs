@@ -12,6 +12,7 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use dlvm_compiler::NameMap;
+use dlvm_compiler::bytecode::Form;
 use dlvm_jit::{Code, Module, NativeLists, Shape};
 use dlvm_vm::{Backend, Lists, Machine, Program};
 use hashbrown::{DefaultHashBuilder, HashMap};
@@ -23,6 +24,8 @@ use crate::{Compilation, Config, JitStats, Tier};
 
 /// What a batch costs besides its shapes: a thread, a module and cold caches.
 const BATCH_SECONDS: f32 = 500e-6;
+/// A batch is not worth its thread until its shapes have this many times `Config::hot_ops`.
+const BATCH_HEAT: u64 = 8;
 /// What an op costs to compile, until it has been measured.
 const INITIAL_SECONDS_PER_OP: f32 = 40e-6;
 /// What a function costs besides its ops, in ops.
@@ -38,7 +41,7 @@ const IDLE_PERIOD: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 struct Candidate {
-    /// The ops that lists of this shape have run on the VM.
+    /// The ops that lists of this shape have run on the VM, of those that native code runs faster.
     heat: u64,
     /// The lists that have asked. They get the code as it arrives, which keeps it alive for others.
     names: Vec<u32>,
@@ -142,7 +145,7 @@ impl Native {
             || self.candidates.contains_key(&fingerprint)
         {
             let candidate = self.candidates.entry(fingerprint).or_default();
-            candidate.heat += list.calls.get() * program.ops().len() as u64;
+            candidate.heat += list.calls.get() * inline_ops(program);
             // Under manual compilation, the wait may never end.
             if candidate.names.len() < MAX_WAITING {
                 candidate.names.push(name);
@@ -194,7 +197,9 @@ impl Native {
         let earned = now.duration_since(self.credited).as_secs_f32() * self.config.compile_share;
         (self.credit_seconds, self.credited) =
             ((self.credit_seconds + earned).min(MAX_CREDIT_SECONDS), now);
-        if self.credit_seconds < 2.0 * BATCH_SECONDS {
+        let heat: u64 = self.candidates.values().map(|candidate| candidate.heat).sum();
+        let is_hot = heat >= BATCH_HEAT * u64::from(self.config.hot_ops);
+        if self.credit_seconds < 2.0 * BATCH_SECONDS || !is_hot {
             return Vec::new();
         }
         if self.code_bytes() < self.config.code_budget {
@@ -263,6 +268,11 @@ impl Native {
             }
         }
     }
+}
+
+/// The call itself counts as one.
+fn inline_ops(program: &Program) -> u64 {
+    1 + program.ops().iter().filter(|op| op.form() != Form::Host).count() as u64
 }
 
 fn program_of(lists: &NameMap<Option<List>>, name: u32) -> Option<(&List, &Rc<Program>)> {

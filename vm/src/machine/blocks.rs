@@ -1,45 +1,77 @@
-//! Runs of vertices with materials of their own, which the backend compiles.
+//! `glBegin` blocks that were recorded as single commands, and quicker ways to run them.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use dlvm_compiler::gl::GL_COLOR_MATERIAL;
-use dlvm_compiler::{Bits, Command, MaterialRun, Mode, Record, Recording, Slot, Slots};
+use dlvm_compiler::{
+    Bits, Command, LatePrimitive, MaterialRun, Mode, Recording, Slot, Slots, float_bits,
+};
 
 use super::Machine;
 use crate::{Backend, BlockId};
 
-pub(crate) struct Block {
-    pub at: u32,
-    pub id: BlockId,
-    finals: Box<[(Slot, Bits)]>,
+pub(crate) enum Block {
+    /// Vertices with materials of their own, which the backend has compiled, and what they leave.
+    Materials(BlockId, Box<[(Slot, Bits)]>),
+    Late(RefCell<LatePrimitive>),
 }
 
 impl<B: Backend> Machine<B> {
-    /// Has the backend compile these records, if they are a run that it can.
+    /// Prepares these records, if there is a quicker way to run them than one by one.
     pub(crate) fn compile_block(
         &mut self,
         recording: &Recording,
         range: Range<u32>,
     ) -> Option<Block> {
-        self.capabilities.has_quads.then_some(())?;
-        let records = recording.records_in(range.clone());
-        let run = MaterialRun::find(records.clone()).filter(|run| run.end == range.end)?;
-        let mut commands = records.flat_map(|(_, record)| {
-            let (single, primitive) = match record {
-                Record::Command(command) => (Some(command), None),
-                Record::Primitive(primitive) => (None, Some(primitive)),
-            };
-            single
-                .into_iter()
-                .chain(primitive.into_iter().flat_map(|primitive| primitive.commands()))
-        });
-        let id = self.backend.create_block(&mut commands)?;
-        Some(Block { at: range.start, id, finals: run.finals.into() })
+        match LatePrimitive::gather(recording.records_in(range.clone())) {
+            Some(primitive) => Some(Block::Late(primitive.into())),
+            None if recording.has_vertex_materials() => self.compile_materials(recording, range),
+            None => None,
+        }
     }
 
     /// Runs a block, or returns false if the state needs its commands one by one.
     pub(crate) fn run_block(&mut self, block: &Block) -> bool {
-        let own = block.finals.iter().fold(Slots::NONE, |own, &(slot, _)| own.with(slot));
+        match block {
+            Block::Materials(id, finals) => self.run_materials(*id, finals),
+            Block::Late(primitive) => self.run_late(&mut primitive.borrow_mut()).is_some(),
+        }
+    }
+
+    fn run_late(&mut self, late: &mut LatePrimitive) -> Option<()> {
+        let primitive =
+            late.complete(|attribute| self.learn(attribute.slot()).map(bytemuck::cast))?;
+        self.run_primitive(&primitive);
+        for &(attribute, value) in &late.trailing {
+            self.registers.set_attribute(attribute.slot(), float_bits(value));
+        }
+        Some(())
+    }
+
+    fn compile_materials(&mut self, recording: &Recording, range: Range<u32>) -> Option<Block> {
+        self.capabilities.has_quads.then_some(())?;
+        let mut records = recording.records_in(range.clone());
+        let run = MaterialRun::find(records.clone()).filter(|run| run.end == range.end)?;
+        let mut vertices = None;
+        // `flat_map` would move the large iterator of a primitive for every single command.
+        let mut commands = std::iter::from_fn(|| {
+            loop {
+                if let Some(command) = vertices.as_mut().and_then(Iterator::next) {
+                    return Some(command);
+                }
+                match records.next_primitive() {
+                    Some(primitive) => vertices = Some(primitive.commands()),
+                    None => return records.next_command(),
+                }
+            }
+        });
+        let id = self.backend.create_block(&mut commands)?;
+        Some(Block::Materials(id, run.finals.into()))
+    }
+
+    fn run_materials(&mut self, id: BlockId, finals: &[(Slot, Bits)]) -> bool {
+        let own = finals.iter().fold(Slots::NONE, |own, &(slot, _)| own.with(slot));
         self.send_draws();
         self.send_state(Slots::ALL - own);
         self.use_flat_shading(false);
@@ -50,10 +82,10 @@ impl<B: Backend> Machine<B> {
             return false;
         }
         self.draws += 1;
-        self.backend.run_block(block.id);
+        self.backend.run_block(id);
         // Setting these again covers a driver that loses what follows the last vertex.
         self.registers.unknown |= own;
-        block.finals.iter().for_each(|&(slot, value)| self.registers.set(slot, value));
+        finals.iter().for_each(|&(slot, value)| self.registers.set(slot, value));
         if tracks_color != 0 {
             // The block may have overwritten materials that should follow the colour.
             self.send_state(Slots::COLOR);

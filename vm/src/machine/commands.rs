@@ -1,7 +1,7 @@
 //! What the machine does with each command.
 
 use dlvm_compiler::gl::{GL_PATCHES, GL_POLYGON, GL_TEXTURE_BINDING_2D, GL_TEXTURE0};
-use dlvm_compiler::{Attribute, Bits, Command, Effects, Meaning, Slot, Slots, float_bits};
+use dlvm_compiler::{Attribute, Bits, Command, Effects, Meaning, Opcode, Slot, Slots, float_bits};
 
 use super::Machine;
 use crate::registers::IN_PRIMITIVE;
@@ -16,6 +16,36 @@ pub enum Shortcut {
     Forward,
     /// There is no shortcut, and nothing was done.
     None,
+}
+
+/// Whether the command is a common one that changes nothing that the machine follows.
+#[inline(always)]
+fn is_untracked(command: &Command<'_>) -> bool {
+    use Opcode::*;
+    let is_common = matches!(
+        command.opcode(),
+        Lightf
+            | Lightfv
+            | LightModelf
+            | LightModeli
+            | LightModelfv
+            | Fogf
+            | Fogi
+            | Fogfv
+            | TexEnvf
+            | TexEnvi
+            | TexEnvfv
+            | TexGeni
+            | TexGenfv
+            | Viewport
+            | Scissor
+            | Clear
+            | ClearColor
+            | ClearDepth
+            | StencilFunc
+            | StencilOp
+    );
+    is_common && command.effects().writes.is_empty() && command.is_complete()
 }
 
 impl<B: Backend> Machine<B> {
@@ -43,6 +73,7 @@ impl<B: Backend> Machine<B> {
                 Some(is_deferred) => is_deferred,
                 None => return Shortcut::None,
             },
+            Meaning::Other if is_outside && !self.is_deferring && is_untracked(command) => false,
             _ => return Shortcut::None,
         };
         if is_deferred { Shortcut::Done } else { Shortcut::Forward }

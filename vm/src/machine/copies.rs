@@ -9,10 +9,11 @@ use super::draws::used_by;
 use super::pending::Source;
 use crate::store::page_of;
 use crate::stream::Stamp;
+use crate::templates::Template;
 use crate::{Backend, Program};
 
 /// Copying a mesh with up to this many indices costs less than a draw of its own.
-pub(super) const STREAMED_INDICES: u32 = 96;
+pub(crate) const STREAMED_INDICES: u32 = 96;
 /// A stream is sent at this many vertices, while they are still in the cache.
 const FULL_STREAM: usize = 4096;
 pub(super) const BAKEABLE: Slots = Slots::of(&[Slot::NORMAL, Slot::COLOR]);
@@ -58,7 +59,7 @@ impl<B: Backend> Machine<B> {
         let layout = pending.stream.layout();
         let Some(template) = self.store.template(position, layout) else { return false };
         if pending.stream.count() >= FULL_STREAM
-            || placement.is_some_and(|p| !p.suits(template.radius))
+            || placement.is_some_and(|p| !p.suits(template.radius()))
         {
             return false;
         }
@@ -85,7 +86,8 @@ impl<B: Backend> Machine<B> {
         }
         let baked = self.bake(self.store.layout(page)).filter(|baked| *baked != Baked::default());
         baked.is_some_and(|baked| {
-            self.open_overlay(program, mesh, baked) && self.extend_stream(mesh, Slots::NONE, false)
+            self.open_overlay(program, mesh, baked, false)
+                && self.extend_stream(mesh, Slots::NONE, false)
         })
     }
 
@@ -95,6 +97,7 @@ impl<B: Backend> Machine<B> {
         program: &Program,
         mesh: &StoredMesh,
         baked: Baked,
+        is_placed: bool,
     ) -> bool {
         let (style, position) = (mesh.style, mesh.start);
         if !style.mode.is_independent() || self.hazards().forbid_merging(style.mode) {
@@ -104,17 +107,11 @@ impl<B: Backend> Machine<B> {
         // Room for any alpha lets later colours in without another look.
         let layout = Baked { color: baked.color.map(|_| [0.0; 4]), ..baked }.widen(own);
         if self.store.template(position, layout).is_none() {
-            if self.pending.source == Source::Stream {
-                // A new template may displace one that the recipe needs.
-                self.pending.stream.make(&self.store);
-            }
-            self.scratch.reset(layout);
-            for part in &program.detail(mesh.number).parts {
-                let primitive = program.recording.primitive(part.at);
-                self.scratch.append_placed(&primitive, part, style.mode);
-            }
-            self.scratch.share_vertices();
-            self.store.insert_template(position, &self.scratch);
+            self.make_template(program, mesh, layout);
+        }
+        let suits = |template: Template<'_>| self.matrices[0].placement().suits(template.radius());
+        if is_placed && !self.store.template(position, layout).is_some_and(suits) {
+            return false;
         }
         self.open_stream(
             style.mode,
@@ -125,6 +122,21 @@ impl<B: Backend> Machine<B> {
         let slots = layout.slots() - own.slots();
         self.pending.overlay = Some(Overlay { page, style, slots });
         true
+    }
+
+    #[cold]
+    fn make_template(&mut self, program: &Program, mesh: &StoredMesh, layout: Layout) {
+        if self.pending.source == Source::Stream {
+            // A new template may displace one that the recipe needs.
+            self.pending.stream.make(&self.store);
+        }
+        self.scratch.reset(layout);
+        for part in &program.detail(mesh.number).parts {
+            let primitive = program.recording.primitive(part.at);
+            self.scratch.append_placed(&primitive, part, mesh.style.mode);
+        }
+        self.scratch.share_vertices();
+        self.store.insert_template(mesh.start, &self.scratch);
     }
 
     /// The current values to write into streamed vertices of `layout`: those that have not been

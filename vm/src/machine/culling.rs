@@ -5,9 +5,8 @@ use std::mem::replace;
 use dlvm_compiler::{Slot, Slots};
 
 use super::Machine;
-use super::copies::STREAMED_INDICES;
 use crate::frustum::{Frustum, Readiness};
-use crate::{Backend, Registers};
+use crate::{Backend, Program, Registers};
 
 /// The slots that decide whether culling is safe. The frustum is not used while one is dirty.
 pub const CULLING_INPUTS: Slots =
@@ -71,10 +70,15 @@ impl CullingCredit {
 impl<B: Backend> Machine<B> {
     /// Whether to drop the draw of a mesh in this sphere, whose index count `indices` gives.
     #[inline(always)]
-    pub(crate) fn culls(&mut self, sphere: [f32; 4], indices: impl Fn() -> u32) -> bool {
+    pub(crate) fn culls(
+        &mut self,
+        program: &Program,
+        sphere: [f32; 4],
+        indices: impl Fn() -> u32,
+    ) -> bool {
         if self.is_relaxed && self.registers.dirty.contains(Slot::MODELVIEW) {
             // Whether this mesh and later ones are baked must not depend on culling.
-            if indices() <= STREAMED_INDICES {
+            if program.is_placeable {
                 return false;
             }
             self.send_state(Slot::MODELVIEW.into());
@@ -120,6 +124,6 @@ impl<B: Backend> Machine<B> {
         let could_show =
             self.lasting_hazards.intersects(Slots::COUNTS_PRIMITIVES | Slots::MOVES_VERTICES);
         (!could_show && self.is(Slot::PROGRAM, 0) && self.fills_polygons()).then_some(())?;
-        Some(Frustum::new(&self.learn_matrix(1)?.times(&self.learn_matrix(0)?)))
+        Some(Frustum::new(&self.learn_clip_matrix()?))
     }
 }

@@ -25,7 +25,7 @@ impl<B: Backend> Machine<B> {
         let dirty = self.registers.dirty & mesh.used_slots();
         let is_streamed = mesh.indices() <= STREAMED_INDICES
             && if dirty.contains(Slot::MODELVIEW) {
-                self.is_relaxed && self.try_placing(program, mesh, mesh.used_slots())
+                program.is_placeable && self.try_placing(program, mesh, mesh.used_slots())
             } else {
                 dirty.intersects(BAKEABLE)
                     && self.pending.source != Source::Nothing

@@ -24,6 +24,7 @@ use hashbrown::HashSet;
 
 pub(crate) use self::blocks::Block;
 pub use self::commands::Shortcut;
+pub(crate) use self::copies::STREAMED_INDICES;
 pub use self::culling::CULLING_INPUTS;
 use self::culling::CullingCredit;
 use self::hazards::Hazards;

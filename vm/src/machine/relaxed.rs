@@ -74,7 +74,7 @@ impl<B: Backend> Machine<B> {
             baked = Baked { normal: self.learn(Slot::NORMAL).map(bytemuck::cast), ..baked };
         }
         let is_open = self.may_bake_transforms(needs_normal && baked.normal.is_none())
-            && self.open_overlay(program, mesh, baked);
+            && self.open_overlay(program, mesh, baked, true);
         self.pending.places |= is_open;
         is_open && self.extend_stream(mesh, Slots::NONE, true)
     }

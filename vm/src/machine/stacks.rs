@@ -86,7 +86,7 @@ impl<B: Backend> Machine<B> {
             return false;
         };
         let stack = &mut self.matrices[index];
-        stack.revise(|top| top);
+        stack.fold();
         if stack.accepts(&transform) {
             stack.make_space();
             stack.apply(transform);
@@ -141,7 +141,8 @@ impl<B: Backend> Machine<B> {
         self.registers.frustum.readiness = Readiness::Stale;
         match self.current_stack {
             Some(index) => {
-                self.matrices[index].revise(|top| Some(top?.times(&Estimate::projection(command)?)))
+                let top = self.matrices[index].fold();
+                *top = top.times(&Estimate::projection(command).unwrap_or(Estimate::UNKNOWN));
             }
             None => self.forget_changed_stacks(),
         }
@@ -184,17 +185,24 @@ impl<B: Backend> Machine<B> {
         Some(())
     }
 
-    /// The top of the modelview (0) or projection (1) stack.
-    pub(super) fn learn_matrix(&mut self, index: usize) -> Option<Estimate> {
+    /// Makes the top of the modelview (0) or projection (1) stack known.
+    #[inline]
+    fn learn_matrix(&mut self, index: usize) -> Option<()> {
         self.learn_depth(index)?;
-        self.matrices[index].estimate().or_else(|| {
+        if !self.matrices[index].estimate().is_known() {
             self.send_state(Slots::MATRICES);
-            let values = self.ask(Query::State(STACKS[index].3))?;
-            let top =
-                Estimate::transformed(None, Transform::Load(&values.map(|value| value as f32)));
-            self.matrices[index].revise(|_| top);
-            top
-        })
+            let values = self.ask(Query::State(STACKS[index].3))?.map(|value| value as f32);
+            self.matrices[index].fold().transform(Transform::Load(&values));
+        }
+        Some(())
+    }
+
+    /// The product of the projection and modelview matrices.
+    #[inline]
+    pub(super) fn learn_clip_matrix(&mut self) -> Option<Estimate> {
+        self.learn_matrix(0).and_then(|()| self.learn_matrix(1))?;
+        let [modelview, projection, _] = &mut self.matrices;
+        Some(projection.estimate().times(modelview.estimate()))
     }
 
     /// Whether this many pushes would succeed on the current matrix stack and the attribute stack.

@@ -73,55 +73,70 @@ impl<B: Backend> Machine<B> {
 
     #[inline(never)]
     fn send_changed(&mut self, slots: Slots) {
-        let mut changed = self.registers.changed(slots);
+        let changed = self.registers.changed(slots);
         if changed.is_empty() {
             return;
         }
         self.send_pending();
-        self.registers.dirty -= changed;
         self.invalidate(changed);
+        self.registers.dirty -= changed;
+        self.registers.unknown -= changed;
         self.pace.has_sent_state = true;
-        while let Some(slot) = changed.into_iter().next() {
-            let value = self.registers.wanted[slot.index()];
-            let sent = self.send_slot(slot, &value, changed);
-            sent.into_iter().for_each(|slot| self.registers.note_sent(slot, value));
-            changed -= sent;
+        for slot in changed {
+            self.registers.sent[slot.index()] = self.registers.wanted[slot.index()];
+        }
+        let mut rest = changed;
+        while let Some(slot) = rest.into_iter().next() {
+            rest -= self.send_slot(slot, rest);
         }
     }
 
-    /// Sends a slot, along with those of `others` that the same command can set.
-    #[inline]
-    fn send_slot(&mut self, slot: Slot, value: &Bits, others: Slots) -> Slots {
+    /// Sends a slot, along with those of `others` that the same command can set. Naming the usual
+    /// commands lets the backend's own dispatch fold away.
+    #[inline(always)]
+    fn send_slot(&mut self, slot: Slot, others: Slots) -> Slots {
+        let (wanted, backend) = (&self.registers.wanted, &mut self.backend);
+        let value = &wanted[slot.index()];
         let shares = |step: usize| {
             let other = Slot::at((slot.index() + step) as u32);
-            others.contains(other) && self.registers.wanted[other.index()] == *value
+            others.contains(other) && wanted[other.index()] == *value
         };
         let mut steps = 0b1u128;
-        let command = match slot.command(value) {
-            Some(Command::Materialfv { mut face, mut pname, params }) => {
+        match slot.setter() {
+            Setter::Switch(cap) if value[0] == 0 => backend.command(Command::Disable { cap }),
+            Setter::Switch(cap) => backend.command(Command::Enable { cap }),
+            Setter::Material(mut face, mut pname) => {
                 if face == GL_FRONT && shares(1) {
                     (face, steps) = (GL_FRONT_AND_BACK, 0b11);
                 }
                 if pname == GL_AMBIENT && shares(2) && (steps == 0b1 || shares(3)) {
                     (pname, steps) = (GL_AMBIENT_AND_DIFFUSE, steps | steps << 2);
                 }
-                Command::Materialfv { face, pname, params }
+                let params =
+                    bytemuck::cast_slice(&value[..if pname == GL_SHININESS { 1 } else { 4 }]);
+                backend.command(Command::Materialfv { face, pname, params });
             }
-            Some(Command::PolygonMode { face: GL_FRONT, mode }) if shares(1) => {
+            Setter::PolygonMode(GL_FRONT) if shares(1) => {
                 steps = 0b11;
-                Command::PolygonMode { face: GL_FRONT_AND_BACK, mode }
+                backend.command(Command::PolygonMode { face: GL_FRONT_AND_BACK, mode: value[0] });
             }
-            Some(command) => command,
-            None => {
-                self.send_popped_color(value);
-                return slot.into();
+            _ if slot == Slot::SHADE_MODEL => {
+                self.pending.is_flat_in_backend = false;
+                backend.command(Command::ShadeModel { mode: value[0] });
             }
-        };
-        if slot == Slot::SHADE_MODEL {
-            self.pending.is_flat_in_backend = false;
+            _ if slot == Slot::FRONT_FACE => backend.command(Command::FrontFace { mode: value[0] }),
+            _ => self.send_other_slot(slot),
         }
-        self.backend.command(command);
         Slots::from_bits(steps << slot.index())
+    }
+
+    #[inline(never)]
+    fn send_other_slot(&mut self, slot: Slot) {
+        let value = self.registers.wanted[slot.index()];
+        match slot.command(&value) {
+            Some(command) => self.backend.command(command),
+            None => self.send_popped_color(&value),
+        }
     }
 
     /// Acts out the end of a removed push/pop pair, so that the material is left as the backend

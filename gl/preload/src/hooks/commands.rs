@@ -151,6 +151,8 @@ const WITH_SHORTCUT: &[&str] = &[
     "glMultiTexCoord2f", "glVertexAttrib3f", "glVertexAttrib4f", "glMaterialf", "glEnable", "glDisable",
     "glShadeModel", "glFrontFace", "glLineWidth", "glBlendFunc", "glDepthMask", "glPushMatrix", "glPopMatrix",
     "glLoadIdentity", "glTranslate", "glRotate", "glScale", "glLoadMatrix", "glMultMatrix",
+    "glColorMask\0", "glLightf", "glLightModelf", "glLightModeli\0", "glFogf", "glFogi\0", "glTexEnvf", "glTexEnvi\0",
+    "glTexGeni\0", "glViewport", "glScissor", "glClear\0", "glClearColor", "glClearDepth", "glStencilFunc\0", "glStencilOp\0",
 ];
 /// These change no state, so a layer that is idle need not see them.
 const VERTICES: &[&str] = &["glVertex2", "glVertex3", "glVertex4"];
