@@ -38,7 +38,7 @@ pub(crate) fn describe(status: dlvm_status) -> &'static CStr {
         DLVM_ERROR_INVALID_ARGUMENT => c"an argument or a field has an invalid value",
         DLVM_ERROR_STRUCT_SIZE => c"a structure's size is wrong: give its sizeof",
         DLVM_ERROR_MISSING_CALLBACK => {
-            c"a backend needs command, draw and error, and all four buffer callbacks or none"
+            c"a backend needs command, draw and error, all four buffer callbacks or none, and query for instances"
         }
         DLVM_ERROR_REENTERED => c"the context was used from inside one of its own callbacks",
         DLVM_ERROR_IN_PRIMITIVE => c"the call cannot be made between glBegin and glEnd",

@@ -77,12 +77,13 @@ impl Frustum {
     #[inline(always)]
     pub(crate) fn excludes(&self, [cx, cy, cz, radius]: [f32; 4]) -> bool {
         let size = cx.abs() + cy.abs() + cz.abs();
-        let [first, second] = self.planes.each_ref().map(|planes| {
-            let Planes { x, y, z, w, reach, slack } = *planes;
-            let [x, y, z, w, reach, slack] = [x, y, z, w, reach, slack].map(Vec4::from);
-            ((x * cx + y * cy) + (z * cz + w) + (reach * radius + slack * size)).cmplt(Vec4::ZERO)
-        });
-        (first | second).any()
+        let outside = |planes: &Planes| {
+            let term = |coefficients: [f32; 4], factor: f32| Vec4::from(coefficients) * factor;
+            let distance = (term(planes.x, cx) + term(planes.y, cy))
+                + (term(planes.z, cz) + Vec4::from(planes.w));
+            (distance + (term(planes.reach, radius) + term(planes.slack, size))).cmplt(Vec4::ZERO)
+        };
+        (outside(&self.planes[0]) | outside(&self.planes[1])).any()
     }
 }
 

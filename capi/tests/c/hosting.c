@@ -199,6 +199,42 @@ static void hosts_can_run_the_compiler_themselves(void) {
     OK(dlvm_context_destroy(gl));
 }
 
+static void follow_x(void *x, const dlvm_command *command) {
+    if (command->opcode == DLVM_OP_Translatef) *(float *)x += command->args.Translatef.x;
+}
+
+static bool answer_x(void *x, dlvm_enum face, dlvm_enum pname, double *values) {
+    values[12] = *(float *)x;
+    return face == 0 && pname == GL_MODELVIEW_MATRIX;
+}
+
+static void log_instances(void *user, const dlvm_instanced_draw *draw) {
+    CHECK(draw->buffer_draw == NULL);
+    log_draw(user, draw->draw);
+    for (size_t i = 0; i < draw->instance_count; i++)
+        LOG("at %g in %g;", draw->instances[i].modelview[12], draw->instances[i].color[0]);
+}
+
+static void repeated_calls_become_instances(void) {
+    float x = 0;
+    dlvm_context *gl;
+    dlvm_backend backend = logging_backend();
+    backend.user = &x;
+    backend.command = follow_x;
+    backend.draw_instances = log_instances;
+    CHECK(dlvm_context_create(&backend, NULL, NULL, &gl) == DLVM_ERROR_MISSING_CALLBACK);
+    backend.query = answer_x;
+    gl = open_context(backend, NULL, DLVM_TIER_VM);
+    define_point(gl, 1, 0.5f);
+    for (int i = 0; i < 3; i++) {
+        OK(dlvm_glTranslatef(gl, 0.25f, 0, 0));
+        OK(dlvm_glColor3f(gl, (float)i / 2, 0, 0));
+        OK(dlvm_glCallList(gl, 1));
+    }
+    RECEIVED(gl, "draw 0 0.5;at 0.25 in 0;at 0.5 in 0.5;at 0.75 in 1;");
+    OK(dlvm_context_destroy(gl));
+}
+
 int main(void) {
     host_commands_have_their_declared_effects();
     invalidated_state_is_sent_again_or_asked_for();
@@ -207,6 +243,7 @@ int main(void) {
     buffers_are_used_if_there_is_room(true);
     buffers_are_used_if_there_is_room(false);
     hosts_can_run_the_compiler_themselves();
+    repeated_calls_become_instances();
     puts("all checks passed");
     return 0;
 }

@@ -16,7 +16,24 @@ impl<B: Backend> Context<B> {
     /// `glCallList`.
     #[inline(always)]
     pub fn call_list(&mut self, name: u32) {
-        self.issue(Command::CallList { list: name });
+        // Keeping all else out of line leaves the usual way in with few registers to save.
+        if name == 0
+            || self.open.is_some()
+            || self.table.signal.is_raised()
+            || self.machine.registers.interrupted != 0
+        {
+            return self.record_or_run_list(name);
+        }
+        self.machine.start_call(self.work_per_call);
+        self.table.call(&mut self.machine, name, 0);
+        self.end_call();
+    }
+
+    #[inline(never)]
+    fn record_or_run_list(&mut self, name: u32) {
+        if !(self.open.is_some() && self.record(&Command::CallList { list: name })) {
+            self.run_list(name);
+        }
     }
 
     /// `glCallLists` with `GL_UNSIGNED_INT`. Issue a [`Command::CallLists`] for the other types.
@@ -54,9 +71,19 @@ impl<B: Backend> Context<B> {
         }
         self.machine.start_call(self.work_per_call);
         run(&self.table, &mut self.machine);
+        self.end_call();
+    }
+
+    #[inline(always)]
+    fn end_call(&mut self) {
         if self.machine.is_aborted() {
-            self.exceed(LimitExceeded::WorkPerCall { limit: self.group.limits().work_per_call });
+            self.exceed_work();
         }
+    }
+
+    #[cold]
+    fn exceed_work(&mut self) {
+        self.exceed(LimitExceeded::WorkPerCall { limit: self.group.limits().work_per_call });
     }
 
     /// Takes in other contexts' changes and the JIT's results.

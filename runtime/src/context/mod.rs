@@ -82,11 +82,9 @@ impl<B: Backend> Context<B> {
     #[inline(always)]
     #[must_use]
     pub fn intercept(&mut self, command: &Command<'_>) -> bool {
-        if self.open.is_some() && self.record(command) {
-            return true;
-        }
         match *command {
-            Command::CallList { list } => self.run_list(list),
+            Command::CallList { list } => self.call_list(list),
+            _ if self.open.is_some() && self.record(command) => {}
             Command::CallLists { n, type_, lists } => self.run_lists(n, type_, lists),
             _ => return self.machine.intercept(command),
         }

@@ -1,6 +1,6 @@
 //! A backend that remembers which triangles it drew, and ways to write lists for it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::mem::take;
 
 use dlvm::gl::*;
@@ -17,10 +17,14 @@ pub type Gl = Context<Canvas>;
 pub struct Canvas {
     /// For each triangle, its mark (see [`triangle`]) and its red.
     pub triangles: Vec<(u32, f32)>,
+    /// The red of each corner of the last few triangles.
+    pub reds: VecDeque<f32>,
     pub errors: Vec<GlError>,
     /// The commands other than those that make vertices.
     pub commands: Vec<String>,
     pub draws: usize,
+    /// Those of the draws that were not from a buffer.
+    pub memory_draws: usize,
     pub buffers: HashMap<u32, (Layout, Vec<f32>, Vec<u16>)>,
     pub buffer_requests: u32,
     pub refuses_buffers: bool,
@@ -38,6 +42,8 @@ impl Canvas {
 
     fn corner(&mut self, position: [f32; 4], red: f32) {
         self.corners += 1;
+        self.reds.push_back(red);
+        self.reds.drain(..self.reds.len().saturating_sub(12));
         if self.corners.is_multiple_of(3) {
             self.triangles.push(((position[2] * MARKS) as u32, red));
         }
@@ -68,6 +74,7 @@ impl Backend for Canvas {
     fn draw(&mut self, draw: &Draw<'_>) {
         self.tick();
         self.draws += 1;
+        self.memory_draws += 1;
         self.corners(draw);
     }
 

@@ -1,6 +1,7 @@
 //! The public API: its rules, its limits, and what it does under faults.
 
 mod canvas;
+mod capabilities;
 mod faults;
 mod limits;
 mod list_rules;

@@ -1,7 +1,7 @@
 //! The optimisations really happen. That they change nothing is the differential test's job.
 
 use dlvm::gl::*;
-use dlvm::{Command, Tier};
+use dlvm::{Attribute, Command, Tier};
 
 use crate::canvas::*;
 
@@ -13,7 +13,7 @@ fn warm_frame(define: impl Fn(&mut Gl), frame: impl Fn(&mut Gl), check: impl Fn(
         define(&mut gl);
         for _ in 0..5 {
             let canvas = gl.backend_mut();
-            (canvas.draws, canvas.triangles, canvas.commands) = Default::default();
+            (canvas.draws, canvas.triangles, canvas.reds, canvas.commands) = Default::default();
             frame(&mut gl);
             gl.flush();
         }
@@ -99,4 +99,81 @@ fn what_is_out_of_view_is_dropped_but_its_state_is_not() {
             assert_eq!(canvas.commands.last().unwrap(), "glLineWidth(2)");
         },
     );
+}
+
+#[test]
+fn a_stream_that_comes_back_is_not_sent_again_until_it_changes() {
+    let mut gl = context(Tier::Vm);
+    // The triangles of a frame, and whether any came from memory rather than a buffer.
+    let frame = |gl: &mut Gl, shades: [f32; 3]| {
+        gl.backend_mut().memory_draws = 0;
+        for shade in shades {
+            red(gl, shade);
+            gl.call_list(1);
+        }
+        gl.flush();
+        (std::mem::take(&mut gl.backend_mut().triangles), gl.backend().memory_draws > 0)
+    };
+    // The second mesh takes the place of the first in the store.
+    for mark in [7, 8] {
+        define_mark(&mut gl, 1, mark);
+        for shades in [[0.1, 0.2, 0.3], [0.1, 0.2, 0.4]] {
+            let triangles = shades.map(|shade| (mark, shade)).to_vec();
+            assert_eq!(frame(&mut gl, shades), (triangles.clone(), true));
+            (0..2).for_each(|_| assert_eq!(frame(&mut gl, shades).0, triangles));
+            assert_eq!(frame(&mut gl, shades), (triangles, false));
+        }
+    }
+}
+
+#[test]
+fn nothing_waits_while_nothing_merges_and_merging_then_resumes() {
+    let mut gl = context(Tier::Vm);
+    define_mark(&mut gl, 1, 7);
+    for _ in 0..20 {
+        gl.issue(Command::Translatef { x: 0.01, y: 0.0, z: 0.0 });
+        gl.call_list(1);
+    }
+    gl.issue(Command::Translatef { x: 0.01, y: 0.0, z: 0.0 });
+    assert_eq!((gl.backend().draws, gl.backend().commands.len()), (20, 21));
+    gl.call_lists(&[1; 100]);
+    assert_eq!((marks(&mut gl).len(), gl.backend().draws), (120, 22));
+}
+
+#[test]
+fn a_colour_that_is_first_set_between_vertices_still_makes_a_draw() {
+    let vertex = |gl: &mut Gl, x| {
+        gl.issue(Command::Attribute { attribute: Attribute::POSITION, value: [x, x * x, 0.0, 1.0] })
+    };
+    let triangle = |gl: &mut Gl| {
+        gl.issue(Command::Begin { mode: GL_TRIANGLES });
+        vertex(gl, 0.0);
+        red(gl, 0.5);
+        [0.5, 1.0].into_iter().for_each(|x| vertex(gl, x));
+        gl.issue(Command::End {});
+    };
+    warm_frame(
+        |gl| define(gl, 1, triangle),
+        |gl| {
+            for shade in [0.1, 0.2] {
+                red(gl, shade);
+                gl.call_list(1);
+            }
+        },
+        |canvas| {
+            assert_eq!(canvas.reds, [0.1, 0.5, 0.5, 0.2, 0.5, 0.5]);
+            assert_eq!(canvas.draws, 1);
+        },
+    );
+}
+
+#[test]
+fn a_list_that_keeps_dying_young_is_not_optimised() {
+    let mut gl = context(Tier::Auto);
+    for mark in 0..10 {
+        define_mark(&mut gl, 1, mark);
+        (0..3).for_each(|_| assert_eq!(call(&mut gl, 1), [mark]));
+    }
+    // Only the first definition, of which nothing was known, has run as bytecode.
+    assert_eq!((gl.stats().plain_calls, gl.stats().vm_calls), (28, 2));
 }

@@ -113,6 +113,7 @@ impl Backend for Model {
     fn draw(&mut self, draw: &Draw<'_>) {
         self.fuel -= draw.indices.len() as i64;
         self.forbid_in_primitive("a draw");
+        self.forbid(draw.indices.is_empty(), "an empty draw");
         self.forbid(draw.indices.contains(&0xffff), "index 0xffff");
         let has_quads = matches!(draw.mode, Mode::Quads | Mode::QuadStrip | Mode::Polygon);
         self.forbid(has_quads && !self.setup.capabilities.has_quads, "quads");
