@@ -4,7 +4,6 @@
 
 use std::any::Any;
 use std::cell::Cell;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use dlvm_compiler::bytecode::{Op, StoredMesh, Style};
@@ -26,12 +25,15 @@ pub(crate) struct NameSlot {
     pub cost: u32,
     pub op_count: u32,
     /// Keeps `ops` alive.
-    pub program: Option<Rc<Program>>,
+    pub program: Option<Arc<Program>>,
     /// Keeps `replay` alive.
     pub code: Option<Arc<Code>>,
     /// `calls` when the list was last checked for being idle.
     pub checked_calls: Cell<u64>,
 }
+
+// SAFETY: `ops` points into `program`, which is `Sync` and goes wherever the slot does.
+unsafe impl Send for NameSlot {}
 
 impl Default for NameSlot {
     fn default() -> NameSlot {

@@ -2,7 +2,6 @@
 
 #![allow(unsafe_code)]
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use dlvm_compiler::NameMap;
@@ -23,7 +22,7 @@ impl NativeLists {
     pub fn install(
         &mut self,
         name: u32,
-        program: &Rc<Program>,
+        program: &Arc<Program>,
         code: &Arc<Code>,
         cost: u32,
     ) -> bool {
@@ -36,7 +35,7 @@ impl NativeLists {
             ops: ops.as_ptr(),
             cost,
             op_count,
-            program: Some(Rc::clone(program)),
+            program: Some(Arc::clone(program)),
             code: Some(Arc::clone(code)),
             ..NameSlot::default()
         };

@@ -1,7 +1,6 @@
 //! One context's lists, and the choice of tier for each call.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::rc::Rc;
 use std::sync::Arc;
 
 use dlvm_compiler::{NameMap, Recording};
@@ -23,7 +22,7 @@ const OPS_PER_CALL: usize = 4;
 
 pub(crate) struct List {
     pub recording: Arc<Recording>,
-    pub program: OnceCell<Rc<Program>>,
+    pub program: OnceCell<Arc<Program>>,
     /// Its calls, apart from those of native code that is still installed.
     pub calls: Cell<u64>,
     /// The calls until it is optimised or, after that, reviewed.
@@ -41,7 +40,7 @@ pub(crate) struct Table {
     to_review: RefCell<Vec<u32>>,
     review_requests: Cell<u64>,
     /// Programs that were replaced inside `glBegin`/`glEnd`, where buffers cannot be touched.
-    to_release: Vec<Rc<Program>>,
+    to_release: Vec<Arc<Program>>,
     pub signal: Arc<Signal>,
 }
 
@@ -150,13 +149,13 @@ impl Table {
         name: u32,
         list: &'a List,
         speculate: bool,
-    ) -> Option<&'a Rc<Program>> {
+    ) -> Option<&'a Arc<Program>> {
         list.countdown.set(u32::MAX);
         let program = vm.compile(&list.recording, speculate, name)?;
         list.countdown.set(
             (self.config.hot_ops as usize / (program.ops().len() + OPS_PER_CALL)).max(4) as u32,
         );
-        Some(list.program.get_or_init(|| Rc::new(program)))
+        Some(list.program.get_or_init(|| Arc::new(program)))
     }
 
     /// Gives a name a new definition, or none.

@@ -197,7 +197,7 @@ fn uncommon_step<B: Backend>(
         }
     };
     let Some(resume) = failed_at else { return Flow::Next };
-    program.failed_guards.update(|count| count.saturating_add(1));
+    program.note_failed_guard();
     if program.guards_keep_failing() {
         lists.guards_keep_failing(program.tag);
     }

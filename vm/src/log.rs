@@ -22,6 +22,11 @@ impl<T: Copy> Log<T> {
     }
 
     #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    #[inline(always)]
     pub fn has_room(&self) -> bool {
         self.len < self.items.len()
     }

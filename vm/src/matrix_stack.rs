@@ -78,7 +78,7 @@ impl MatrixStack {
     pub fn accepts<M>(&self, transform: &Transform<M>) -> bool {
         match transform {
             Transform::Push => self.room() > 0,
-            Transform::Pop => self.below.len() > 0,
+            Transform::Pop => !self.below.is_empty(),
             Transform::Identity | Transform::Load(_) => true,
             _ => self.log.len() - self.top.start < MAX_LOG,
         }

@@ -1,8 +1,9 @@
 //! A list compiled for one machine.
 
-use std::cell::{Cell, OnceCell};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
 use dlvm_compiler::bytecode::{self, Bytecode, Op};
 use dlvm_compiler::ir::{Mesh, Part};
@@ -21,12 +22,12 @@ pub struct Program {
     op_count: u32,
     pub(crate) recording: Arc<Recording>,
     allocations: SmallVec<[Allocation; 1]>,
-    extras: OnceCell<Box<Extras>>,
+    extras: OnceLock<Box<Extras>>,
     options: Options,
     /// In the relaxed mode, its meshes may be baked. Beside one that cannot be, they would each
     /// make a stream of their own.
     pub(crate) is_placeable: bool,
-    pub(crate) failed_guards: Cell<u16>,
+    failed_guards: AtomicU8,
     pub(crate) tag: u32,
 }
 
@@ -36,12 +37,12 @@ struct Extras {
     /// Each with its position, in order.
     blocks: Box<[(u32, Block)]>,
     /// These are found by optimising the list again.
-    details: OnceCell<Box<[MeshDetail]>>,
+    details: OnceLock<Box<[MeshDetail]>>,
 }
 
 /// What it takes to draw a mesh in another way than from its place in the store.
 pub(crate) struct MeshDetail {
-    pub pieces: OnceCell<Option<Pieces>>,
+    pub pieces: OnceLock<Option<Pieces>>,
     pub mesh: Mesh,
     pub parts: Box<[Part]>,
 }
@@ -74,7 +75,11 @@ impl Program {
 
     /// Whether guards have sent the list to the plain path so often that it is better without them.
     pub fn guards_keep_failing(&self) -> bool {
-        self.failed_guards.get() >= 16
+        self.failed_guards.load(Relaxed) >= 16
+    }
+
+    pub(crate) fn note_failed_guard(&self) {
+        self.failed_guards.store(self.failed_guards.load(Relaxed).saturating_add(1), Relaxed);
     }
 
     #[inline]
@@ -92,7 +97,7 @@ impl Program {
     fn find_details(&self) -> Box<[MeshDetail]> {
         let function = optimize(&self.recording, self.options, |_, _| {});
         let detail = |mesh: &Mesh| MeshDetail {
-            pieces: OnceCell::new(),
+            pieces: OnceLock::new(),
             mesh: mesh.clone(),
             parts: function.parts_of(mesh).into(),
         };
@@ -157,9 +162,9 @@ impl<B: Backend> Machine<B> {
             all_ops: if regions.is_empty() { ops } else { [ops, regions].concat().into() },
             recording: Arc::clone(recording),
             allocations,
-            extras: extras.map_or_else(OnceCell::new, OnceCell::from),
+            extras: extras.map_or_else(OnceLock::new, OnceLock::from),
             options,
-            failed_guards: Cell::new(0),
+            failed_guards: AtomicU8::new(0),
             tag,
         };
         if !is_complete {

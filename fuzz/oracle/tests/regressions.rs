@@ -117,3 +117,10 @@ fn geometry_whose_coordinates_overflow_may_be_culled() {
     let body = [ortho, PushMatrix {}, aside, rect, PopMatrix {}, CallList { list: 1 }];
     check(&[list(1, issued(&body)), issued(&[CallList { list: 1 }])]);
 }
+
+#[test]
+fn quads_begun_inside_a_primitive_do_not_reach_a_backend_without_them() {
+    let capabilities = dlvm::Capabilities { has_quads: false, ..Default::default() };
+    let steps = issued(&[Begin { mode: GL_TRIANGLE_FAN }, Begin { mode: GL_QUAD_STRIP }, RECT]);
+    check_under(Setup { capabilities, ..Setup::default() }, &[steps]);
+}

@@ -30,11 +30,6 @@ pub struct Context<B: Backend> {
     exceeded: Option<LimitExceeded>,
 }
 
-// SAFETY: the only parts that are not `Send` are the `Rc`s of programs and the pointers into them.
-// All of them live in `table`, and no method gives one out, so they change thread together.
-#[allow(unsafe_code, clippy::non_send_fields_in_send_ty)]
-unsafe impl<B: Backend + Send> Send for Context<B> {}
-
 impl<B: Backend> Context<B> {
     /// A context with the default settings that shares its lists with no other.
     pub fn new(backend: B) -> Context<B> {

@@ -6,7 +6,6 @@
 //! function ever pays for itself.
 
 use std::cmp::Reverse;
-use std::rc::Rc;
 use std::sync::mpsc::{Receiver, TryRecvError};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
@@ -275,7 +274,7 @@ fn inline_ops(program: &Program) -> u64 {
     1 + program.ops().iter().filter(|op| op.form() != Form::Host).count() as u64
 }
 
-fn program_of(lists: &NameMap<Option<List>>, name: u32) -> Option<(&List, &Rc<Program>)> {
+fn program_of(lists: &NameMap<Option<List>>, name: u32) -> Option<(&List, &Arc<Program>)> {
     let list = lists.get(name)?.as_ref()?;
     Some((list, list.program.get()?))
 }

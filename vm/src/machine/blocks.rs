@@ -1,7 +1,7 @@
 //! `glBegin` blocks that were recorded as single commands, and quicker ways to run them.
 
-use std::cell::RefCell;
 use std::ops::Range;
+use std::sync::Mutex;
 
 use dlvm_compiler::gl::GL_COLOR_MATERIAL;
 use dlvm_compiler::{
@@ -14,7 +14,7 @@ use crate::{Backend, BlockId};
 pub(crate) enum Block {
     /// Vertices with materials of their own, which the backend has compiled, and what they leave.
     Materials(BlockId, Box<[(Slot, Bits)]>),
-    Late(RefCell<LatePrimitive>),
+    Late(Mutex<LatePrimitive>),
 }
 
 impl<B: Backend> Machine<B> {
@@ -35,7 +35,9 @@ impl<B: Backend> Machine<B> {
     pub(crate) fn run_block(&mut self, block: &Block) -> bool {
         match block {
             Block::Materials(id, finals) => self.run_materials(*id, finals),
-            Block::Late(primitive) => self.run_late(&mut primitive.borrow_mut()).is_some(),
+            Block::Late(primitive) => {
+                primitive.lock().is_ok_and(|mut primitive| self.run_late(&mut primitive).is_some())
+            }
         }
     }
 

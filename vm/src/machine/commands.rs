@@ -1,7 +1,9 @@
 //! What the machine does with each command.
 
 use dlvm_compiler::gl::{GL_PATCHES, GL_POLYGON, GL_TEXTURE_BINDING_2D, GL_TEXTURE0};
-use dlvm_compiler::{Attribute, Bits, Command, Effects, Meaning, Opcode, Slot, Slots, float_bits};
+use dlvm_compiler::{
+    Attribute, Bits, Command, Effects, GlError, Meaning, Opcode, Slot, Slots, float_bits,
+};
 
 use super::Machine;
 use crate::registers::IN_PRIMITIVE;
@@ -73,7 +75,18 @@ impl<B: Backend> Machine<B> {
                 Some(is_deferred) => is_deferred,
                 None => return Shortcut::None,
             },
-            Meaning::Other if is_outside && !self.is_deferring && is_untracked(command) => false,
+            Meaning::Other if !self.is_deferring && !self.is_gathered(command) => {
+                let knows_base = !self.registers.unknown.contains(Slot::LIST_BASE);
+                match *command {
+                    Command::Begin { mode: ..=GL_PATCHES } if is_outside && knows_base => {
+                        self.registers.interrupted |= IN_PRIMITIVE
+                    }
+                    Command::End {} => self.registers.interrupted &= !IN_PRIMITIVE,
+                    _ if is_outside && is_untracked(command) => {}
+                    _ => return Shortcut::None,
+                }
+                false
+            }
             _ => return Shortcut::None,
         };
         if is_deferred { Shortcut::Done } else { Shortcut::Forward }
@@ -218,14 +231,20 @@ impl<B: Backend> Machine<B> {
         true
     }
 
+    /// Whether the command is one of immediate mode that the backend cannot take.
     #[inline(always)]
-    fn other(&mut self, command: &Command<'_>) -> bool {
-        let is_gathered = match *command {
+    fn is_gathered(&self, command: &Command<'_>) -> bool {
+        match *command {
             Command::Begin { mode } => !self.capabilities.can_begin(mode),
             Command::Rectf { .. } => !self.capabilities.can_begin(GL_POLYGON),
             Command::End {} | Command::Attribute { .. } => self.gathers_vertices,
             _ => false,
-        };
+        }
+    }
+
+    #[inline(always)]
+    fn other(&mut self, command: &Command<'_>) -> bool {
+        let is_gathered = self.is_gathered(command);
         if self.is_deferring {
             if self.settings.is_repeat(command) {
                 return true;
@@ -275,6 +294,10 @@ impl<B: Backend> Machine<B> {
             }
             (Command::EvalCoord1f { .. } | Command::EvalCoord2f { .. }, _) => {}
             (Command::EvalPoint1 { .. } | Command::EvalPoint2 { .. }, _) => {}
+            _ if self.is_gathered(command) => {
+                self.raise(GlError::InvalidOperation);
+                return true;
+            }
             // This is an error, unless the `glBegin` was one too.
             _ if self.capabilities.draws_can_fail => {
                 self.forget(Slots::ALL | command.effects().writes)

@@ -76,6 +76,15 @@ fn intercept_any(
     intercept(layer, function, command, has_image)
 }
 
+#[inline(always)]
+fn end_shortcut(layer: &mut Layer) -> Shortcut {
+    let outcome = layer.context.shortcut(&Command::End {});
+    if outcome == Shortcut::Forward {
+        layer.context.backend_mut().observe(&Command::End {});
+    }
+    outcome
+}
+
 /// A call whose arguments could not be read is the driver's to refuse, unless it would be recorded.
 #[cold]
 fn refuse(layer: &mut Layer) -> bool {
@@ -123,10 +132,14 @@ macro_rules! entry_points {
                     let Some(real) = REAL.known() else { break 'shortcut };
                     let outcome = if const { is_among(NAME, VERTICES) } && !thread::needs_attention() {
                         None
+                    } else if const { is_among(NAME, &["glBegin\0"]) } && thread::needs_attention() {
+                        // dlvm's bindings may have to be given back first.
+                        break 'shortcut;
                     } else {
                         read_args!(&mut OnlySmall, break 'shortcut; $($param: $kind $([$len])?),*);
                         thread::peek_layer(#[inline(always)] |layer| match $command {
                             Command::Attribute { attribute, value } => layer.context.attribute_shortcut(attribute, value),
+                            Command::End {} => end_shortcut(layer),
                             _ => layer.context.shortcut(&$command),
                         })
                     };
@@ -153,6 +166,7 @@ const WITH_SHORTCUT: &[&str] = &[
     "glLoadIdentity", "glTranslate", "glRotate", "glScale", "glLoadMatrix", "glMultMatrix",
     "glColorMask\0", "glLightf", "glLightModelf", "glLightModeli\0", "glFogf", "glFogi\0", "glTexEnvf", "glTexEnvi\0",
     "glTexGeni\0", "glViewport", "glScissor", "glClear\0", "glClearColor", "glClearDepth", "glStencilFunc\0", "glStencilOp\0",
+    "glBegin\0", "glEnd\0",
 ];
 /// These change no state, so a layer that is idle need not see them.
 const VERTICES: &[&str] = &["glVertex2", "glVertex3", "glVertex4"];

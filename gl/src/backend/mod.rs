@@ -1,19 +1,21 @@
 //! The backend itself.
 
-use std::borrow::Cow;
+mod application;
+mod commands;
+
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
 use dlvm::gl::*;
 use dlvm::{
-    Attribute, Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw,
-    Effects, GlError, Layout, Quads, Query, Unpack,
+    Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw, Effects,
+    GlError, Layout, Quads, Query,
 };
 
 use crate::buffers::{self, Page, Stream};
 use crate::functions::{CommandFunctions, Loader};
-use crate::{Bindings, ClientArrays, Functions, HiddenObjects, client};
+use crate::{Bindings, Functions, HiddenObjects};
 
 /// Why a context cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -168,60 +170,6 @@ impl GlBackend {
             .any(|own| own == name)
     }
 
-    /// The application's unpack state.
-    pub fn unpack(&mut self) -> Unpack {
-        // SAFETY: the promise made to `new`.
-        unsafe { self.bindings.unpack(&self.gl).0 }
-    }
-
-    /// The bytes of a pixel argument, from the unpack buffer if one is bound.
-    ///
-    /// # Safety
-    /// If none is, `pointer` is null or valid for `len` bytes.
-    pub unsafe fn read_pixels_argument<'a>(
-        &mut self,
-        pointer: *const u8,
-        len: usize,
-    ) -> Option<Cow<'a, [u8]>> {
-        // SAFETY: the caller's promise, and the one made to `new`.
-        unsafe { client::read(&self.gl, self.bindings.unpack(&self.gl).1, pointer, len) }
-    }
-
-    /// The bytes of the indices of a draw from `arrays`.
-    ///
-    /// # Safety
-    /// Unless they are in a buffer, `pointer` is null or valid for `len` bytes.
-    pub unsafe fn read_indices<'a>(
-        &self,
-        arrays: &ClientArrays,
-        pointer: *const u8,
-        len: usize,
-    ) -> Option<Cow<'a, [u8]>> {
-        // SAFETY: the caller's promise, and the one made to `new`.
-        unsafe { client::read(&self.gl, arrays.index_buffer, pointer, len) }
-    }
-
-    /// The bytes of each of `arrays`, from element `first` to element `last`.
-    ///
-    /// # Safety
-    /// Arrays in client memory hold these elements.
-    pub unsafe fn read_arrays<'a>(
-        &self,
-        arrays: &ClientArrays,
-        first: u32,
-        last: u32,
-    ) -> Vec<Cow<'a, [u8]>> {
-        // SAFETY: the caller's promise, and the one made to `new`.
-        unsafe { arrays.read(&self.gl, first, last) }
-    }
-
-    /// The application's enabled arrays, unless one is of a kind that only the driver can read.
-    pub fn client_arrays(&mut self) -> Option<ClientArrays> {
-        self.give_back_bindings();
-        // SAFETY: the promise made to `new`.
-        unsafe { ClientArrays::query(&self.gl, self.version) }
-    }
-
     /// Deletes the buffer for streamed draws. It is made again when it is needed.
     pub fn release_stream(&mut self) {
         let stream = std::mem::take(&mut self.stream);
@@ -272,123 +220,12 @@ impl GlBackend {
             (self.gl.MultiDrawElements)(mode, counts, GL_UNSIGNED_SHORT, offsets, draws)
         });
     }
-
-    #[inline(always)]
-    fn attribute(&self, attribute: Attribute, [x, y, z, w]: [f32; 4]) {
-        let gl = &self.gl;
-        // SAFETY: the promise made to `new`.
-        unsafe {
-            match attribute {
-                Attribute::POSITION if w.to_bits() == 1f32.to_bits() => (gl.Vertex3f)(x, y, z),
-                Attribute::POSITION => (gl.Vertex4f)(x, y, z, w),
-                Attribute::NORMAL => (gl.Normal3f)(x, y, z),
-                Attribute::COLOR => (gl.Color4f)(x, y, z, w),
-                Attribute::SECONDARY_COLOR => (gl.SecondaryColor3f)(x, y, z),
-                Attribute::FOG_COORD => (gl.FogCoordf)(x),
-                Attribute::INDEX => (gl.Indexf)(x),
-                Attribute::EDGE_FLAG => (gl.EdgeFlag)((x != 0.0).into()),
-                _ => match attribute.texture_unit() {
-                    Some(unit) => (gl.MultiTexCoord4f)(GL_TEXTURE0 + unit, x, y, z, w),
-                    None => (gl.VertexAttrib4f)(attribute.generic_index().unwrap_or(0), x, y, z, w),
-                },
-            }
-        }
-    }
-
-    /// Takes note of a command that reaches the driver, by whatever way.
-    #[inline(always)]
-    pub fn observe(&mut self, command: &Command<'_>) {
-        match command {
-            Command::Enable { cap: GL_PRIMITIVE_RESTART } => self.may_restart = true,
-            // The bindings cannot be given back inside the primitive, should that be needed.
-            Command::Begin { .. } => self.give_back_bindings(),
-            Command::End {} => self.has_unsettled_current = false,
-            Command::PushAttrib { .. } | Command::PopAttrib {} if self.has_unsettled_current => {
-                self.settle_current();
-            }
-            // A needless query would change what Mesa makes of the program's own materials.
-            Command::ColorMaterial { .. } if self.has_unsettled_current && self.tracks_color() => {
-                self.settle_current();
-            }
-            _ => {}
-        }
-    }
-
-    fn tracks_color(&self) -> bool {
-        // SAFETY: the promise made to `new`. Inside `glBegin` this raises the command's own error.
-        unsafe { (self.gl.IsEnabled)(GL_COLOR_MATERIAL) != 0 }
-    }
-
-    /// Mesa 22 loses track of a colour or material that is set just before `glPushAttrib`,
-    /// `glPopAttrib` or `glColorMaterial`. The program may have drawn in between, which dlvm has done
-    /// earlier or not at all. A query makes Mesa take the value in as the draw would have.
-    #[cold]
-    fn settle_current(&mut self) {
-        self.has_unsettled_current = false;
-        if self.is_mesa {
-            self.query(Query::State(GL_CURRENT_COLOR), &mut [0.0; 16]);
-        }
-    }
-
-    #[inline(never)]
-    fn other_command(&mut self, command: &Command<'_>) {
-        self.observe(command);
-        self.has_unsettled_current |= matches!(command, Command::Materialfv { .. });
-        match *command {
-            // SAFETY: the promise made to `new`.
-            Command::Host { id, .. } => unsafe { (self.gl.CallList)(id) },
-            Command::Error { error } => self.error(error),
-            _ if !command.is_complete() => self.error(GlError::InvalidValue),
-            _ if CommandFunctions::unpacks(command) => self.command_with_pixels(command),
-            // SAFETY: the promise made to `new`. The command is complete and has no pixels.
-            _ => unsafe { self.commands.call(command) },
-        }
-    }
-
-    #[cold]
-    fn command_with_pixels(&mut self, command: &Command<'_>) {
-        use dlvm::entry_points::kinds::{Arg, Extent};
-        // Without a known size, the driver might read past the data.
-        let is_unknown =
-            |extent: &Extent| matches!(extent, Extent::Picture(picture) if !picture.is_known());
-        if command.extents().iter().any(is_unknown) && !command.args().contains(&Arg::Ubytes(&[])) {
-            return self.error(GlError::InvalidEnum);
-        }
-        // SAFETY: the promise made to `new`. The command is complete and its pixels are packed.
-        unsafe { self.bindings.with_packed_pixels(&self.gl, || self.commands.call(command)) };
-    }
 }
 
 impl Backend for GlBackend {
-    /// The commands that come between most draws go straight to the driver when this is inlined.
     #[inline(always)]
     fn command(&mut self, command: Command<'_>) {
-        let table = &self.commands;
-        // SAFETY: the promise made to `new`.
-        unsafe {
-            match command {
-                _ if self.is_abandoned => {}
-                Command::Translatef { x, y, z } => (table.Translatef)(x, y, z),
-                Command::Rotatef { angle, x, y, z } => (table.Rotatef)(angle, x, y, z),
-                Command::Scalef { x, y, z } => (table.Scalef)(x, y, z),
-                Command::MatrixMode { mode } => (table.MatrixMode)(mode),
-                Command::PushMatrix {} => (table.PushMatrix)(),
-                Command::PopMatrix {} => (table.PopMatrix)(),
-                Command::ShadeModel { mode } => (table.ShadeModel)(mode),
-                Command::FrontFace { mode } => (table.FrontFace)(mode),
-                Command::Disable { cap } => (table.Disable)(cap),
-                Command::Enable { cap } if cap != GL_PRIMITIVE_RESTART => (table.Enable)(cap),
-                Command::Materialfv { face, pname, params } if params.len() == 4 => {
-                    self.has_unsettled_current = true;
-                    (table.Materialfv)(face, pname, params.as_ptr());
-                }
-                Command::Attribute { attribute, value } => {
-                    self.has_unsettled_current = true;
-                    self.attribute(attribute, value);
-                }
-                _ => self.other_command(&command),
-            }
-        }
+        self.send(command);
     }
 
     fn draw(&mut self, draw: &Draw<'_>) {
