@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 
+use bytemuck::cast_slice;
 use dlvm::gl::*;
 use dlvm::{Attribute, Field, Layout};
 
@@ -33,22 +34,37 @@ pub(crate) unsafe fn allocate(
     }
 }
 
-pub(crate) unsafe fn write<T: bytemuck::Pod>(
+pub(crate) unsafe fn write(
     gl: &Functions,
     bindings: &mut Bindings,
     buffer: u32,
     offset: usize,
-    data: &[T],
+    data: &[u8],
 ) {
     // SAFETY: the module's rule, and GL reads exactly the slice.
     unsafe {
         bindings.bind_array_buffer(gl, buffer);
-        (gl.BufferSubData)(
-            GL_ARRAY_BUFFER,
-            offset as isize,
-            size_of_val(data) as isize,
-            data.as_ptr().cast(),
-        );
+        (gl.BufferSubData)(GL_ARRAY_BUFFER, offset as isize, data.len() as isize, data.as_ptr());
+    }
+}
+
+/// Like [`write()`], for a buffer that no earlier draw will read any more.
+pub(crate) unsafe fn write_unsynchronized(
+    gl: &Functions,
+    bindings: &mut Bindings,
+    buffer: u32,
+    offset: usize,
+    data: &[u8],
+) {
+    let (bytes, access) = (data.len(), GL_MAP_WRITE_BIT | GL_MAP_UNSYNCHRONIZED_BIT);
+    // SAFETY: the module's rule, and a mapping has room for the bytes that were asked for.
+    unsafe {
+        bindings.bind_array_buffer(gl, buffer);
+        let place = (gl.MapBufferRange)(GL_ARRAY_BUFFER, offset as isize, bytes as isize, access);
+        if !place.is_null() {
+            place.copy_from_nonoverlapping(data.as_ptr(), bytes);
+            (gl.UnmapBuffer)(GL_ARRAY_BUFFER);
+        }
     }
 }
 
@@ -152,8 +168,14 @@ impl Stream {
                 allocate(gl, bindings, self.buffer, self.size, GL_STREAM_DRAW);
                 start = 0;
             }
-            write(gl, bindings, self.buffer, start, &for_driver(draw.layout, draw.vertices));
-            write(gl, bindings, self.buffer, start + vertex_bytes, draw.indices);
+            write(
+                gl,
+                bindings,
+                self.buffer,
+                start,
+                cast_slice(&for_driver(draw.layout, draw.vertices)),
+            );
+            write(gl, bindings, self.buffer, start + vertex_bytes, cast_slice(draw.indices));
             match self.vertex_arrays.iter().find(|(layout, _)| *layout == draw.layout) {
                 Some(&(_, name)) => bindings.bind_vertex_array(gl, name),
                 None => self

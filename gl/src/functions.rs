@@ -87,6 +87,8 @@ functions! {
         BindBuffer(u32, u32);
         BufferData(u32, isize, *const u8, u32);
         BufferSubData(u32, isize, isize, *const u8);
+        MapBufferRange(u32, isize, isize, u32) -> *mut u8;
+        UnmapBuffer(u32) -> u8;
         DeleteBuffers(i32, *const u32);
         GenVertexArrays(i32, *mut u32);
         BindVertexArray(u32);

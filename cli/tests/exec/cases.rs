@@ -1,4 +1,4 @@
-//! The black-box cases of `tests/dropin/cases`, on every tier.
+//! The black-box cases of `tests/dropin/cases` on every tier, and the driver that is used for timing.
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -7,7 +7,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use serde_json::Value;
 
-use crate::support::{BUILT, SOURCES, exec, run, succeed};
+use crate::support::{BUILT, SOURCES, exec, exec_steps, run, succeed};
 
 static CASES: LazyLock<PathBuf> = LazyLock::new(|| {
     let sources = Path::new(SOURCES).join("cases");
@@ -85,4 +85,9 @@ fn pass_on_the_vm() {
 fn pass_as_native_code() {
     let [_, _, native] = run_cases(&["--tier=jit"]);
     assert_eq!(native > 0, cfg!(feature = "jit"));
+}
+
+#[test]
+fn mesas_no_op_driver_survives_writes_to_a_buffer_in_use() {
+    succeed(exec_steps(&[], "context draw_while_compiling glFinish").env("GALLIUM_NOOP", "1"));
 }

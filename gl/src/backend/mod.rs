@@ -55,6 +55,8 @@ pub struct GlBackend {
     /// An error that the driver's error flag cannot hold.
     held_error: u32,
     is_mesa: bool,
+    /// The driver is that of `GALLIUM_NOOP`.
+    draws_nothing: bool,
     /// dlvm has set a current attribute or a material since the last `glEnd`.
     has_unsettled_current: bool,
     is_abandoned: bool,
@@ -118,6 +120,7 @@ impl GlBackend {
                 counts: Vec::new(),
                 offsets: Vec::new(),
                 held_error: GL_NO_ERROR,
+                draws_nothing: renderer.starts_with("NOOP"),
                 is_mesa: text.contains("Mesa"),
                 has_unsettled_current: false,
                 is_abandoned: false,
@@ -327,23 +330,14 @@ impl Backend for GlBackend {
     fn write_buffer(&mut self, write: &BufferWrite<'_>) {
         let Some(&Some(page)) = self.pages.get(write.buffer.0 as usize) else { return };
         let vertices = buffers::for_driver(page.layout, write.vertices);
-        let (gl, bindings) = (&self.gl, &mut self.bindings);
-        // SAFETY: the promise made to `new`.
-        unsafe {
-            buffers::write(
-                gl,
-                bindings,
-                page.buffer,
-                4 * page.layout.stride() * write.first_vertex,
-                &vertices,
-            );
-            buffers::write(
-                gl,
-                bindings,
-                page.buffer,
-                page.index_offset + 2 * write.first_index,
-                write.indices,
-            );
+        // On a second core, Mesa 22's no-op driver crashes in `glBufferSubData` of a buffer in use.
+        let store = if self.draws_nothing { buffers::write_unsynchronized } else { buffers::write };
+        for (offset, bytes) in [
+            (4 * page.layout.stride() * write.first_vertex, bytemuck::cast_slice(&vertices)),
+            (page.index_offset + 2 * write.first_index, bytemuck::cast_slice(write.indices)),
+        ] {
+            // SAFETY: the promise made to `new`.
+            unsafe { store(&self.gl, &mut self.bindings, page.buffer, offset, bytes) };
         }
     }
 

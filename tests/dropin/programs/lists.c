@@ -72,6 +72,22 @@ static void call(void)
     for (int i = 0; i < CALLS; i++) glCallList(1);
 }
 
+/* Each list goes into a buffer that the ones before it have just been drawn from. */
+static void draw_while_compiling(void)
+{
+    for (GLuint name = 1; name <= 8; name++) {
+        glNewList(name, GL_COMPILE);
+        glBegin(GL_POINTS);
+        for (int i = 0; i < 200; i++) glVertex2f(i / 200.f, 0);
+        glEnd();
+        glEndList();
+    }
+    for (int call = 0; call < CALLS; call++) {
+        glTranslatef(0, 0.001f, 0);
+        glCallList(1 + call % 8);
+    }
+}
+
 static void redefine_each_frame(void)
 {
     for (int i = 0; i < FRAMES; i++) define();
@@ -174,6 +190,7 @@ static const struct { const char *name; void (*run)(void); } steps[] = {
     STEP(exceed_limit), STEP(future_function), STEP(fork_and_wait), STEP(fork_idle_child), STEP(has_no_child),
     STEP(close_files), STEP(clear_environment), STEP(leave_directory), STEP(quit), STEP(terminate_group),
     STEP(kill_self), STEP(crash), STEP(quit_from_handler), STEP(clear), STEP(require_drawn_at_exit),
+    STEP(draw_while_compiling),
     {NULL, NULL}};
 
 int main(int argc, char **argv)
