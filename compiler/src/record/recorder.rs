@@ -2,8 +2,8 @@
 
 use std::mem::take;
 
-use super::recording::{PRIMITIVE_HEADER_WORDS, primitive_header};
-use super::{Attachment, Record, Recording, Records};
+use super::recording::{PRIMITIVE_HEADER_WORDS, primitive_header, write_command};
+use super::{Attachment, Recording, Records};
 use crate::gl::{GL_QUADS, GL_UNSIGNED_INT, GlError};
 use crate::names::decode_names;
 use crate::{Attribute, Command, Field, Layout, Mode, Primitive, Slots};
@@ -192,8 +192,16 @@ impl Recorder {
     /// Records a command. Its slices must be complete.
     #[inline(always)]
     pub fn command(&mut self, command: &Command<'_>) {
+        use Command::*;
         match *command {
-            Command::Attribute { attribute, value } => self.attribute(attribute, value),
+            Attribute { attribute, value } => self.attribute(attribute, value),
+            // Naming the commands that lists are full of lets their encoding fold.
+            Translatef { x, y, z } => self.store(&Translatef { x, y, z }),
+            Rotatef { angle, x, y, z } => self.store(&Rotatef { angle, x, y, z }),
+            Scalef { x, y, z } => self.store(&Scalef { x, y, z }),
+            PushMatrix {} => self.store(&PushMatrix {}),
+            PopMatrix {} => self.store(&PopMatrix {}),
+            CallList { list } => self.store(&CallList { list }),
             _ => self.other_command(&{ *command }),
         }
     }
@@ -304,7 +312,7 @@ impl Recorder {
             (Command::Begin { mode }, Block::Outside) => self.begin(mode),
             (Command::End {}, Block::Gathering) => self.end(),
             (Command::End {}, _) => {
-                self.store(command);
+                self.store_any(command);
                 self.block = Block::Outside;
             }
             (Command::Rectf { x1, y1, x2, y2 }, Block::Outside) => {
@@ -313,9 +321,9 @@ impl Recorder {
             (Command::CallLists { n, type_, lists }, _) => self.call_lists(n, type_, lists),
             (Command::Materialfv { .. }, Block::Gathering) => {
                 self.has_vertex_materials = true;
-                self.store(command);
+                self.store_any(command);
             }
-            _ => self.store(command),
+            _ => self.store_any(command),
         }
     }
 
@@ -328,7 +336,7 @@ impl Recorder {
                 self.block = Block::Gathering;
             }
             _ => {
-                self.store(&Command::Begin { mode });
+                self.store_any(&Command::Begin { mode });
                 self.block = if self.too_large { Block::Outside } else { Block::Verbatim };
             }
         }
@@ -360,7 +368,7 @@ impl Recorder {
     /// Names are stored as `GL_UNSIGNED_INT`, so that replay need not decode them.
     fn call_lists(&mut self, n: i32, type_: u32, lists: &[u8]) {
         let mut names = Vec::new();
-        self.store(&match decode_names(n, type_, lists, &mut names) {
+        self.store_any(&match decode_names(n, type_, lists, &mut names) {
             Ok(()) => Command::CallLists {
                 n,
                 type_: GL_UNSIGNED_INT,
@@ -378,10 +386,14 @@ impl Recorder {
     }
 
     /// Rewrites the open primitive, if there is one, as single commands.
+    #[inline(always)]
     pub fn stop_gathering(&mut self) {
-        if self.block != Block::Gathering {
-            return;
+        if self.block == Block::Gathering {
+            self.spell_out();
         }
+    }
+
+    fn spell_out(&mut self) {
         self.block = Block::Verbatim;
         let gathered = self.words.split_off(self.start);
         let vertices = bytemuck::cast_slice(&gathered[PRIMITIVE_HEADER_WORDS..]);
@@ -395,6 +407,12 @@ impl Recorder {
         self.store_unused_attributes();
     }
 
+    #[inline(never)]
+    fn store_any(&mut self, command: &Command<'_>) {
+        self.store(command);
+    }
+
+    #[inline(always)]
     fn store(&mut self, command: &Command<'_>) {
         self.stop_gathering();
         self.reset_layout();
@@ -402,10 +420,11 @@ impl Recorder {
         self.append(command);
     }
 
+    #[inline(always)]
     fn append(&mut self, command: &Command<'_>) {
         const MOST_FIXED_WORDS: usize = 16;
         if self.reserve(MOST_FIXED_WORDS + command.payload_bytes() / 4) {
-            Record::Command(*command).write(&mut self.words);
+            write_command(command, &mut self.words);
         }
     }
 

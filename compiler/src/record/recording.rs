@@ -48,14 +48,17 @@ pub(super) fn primitive_header(
     [PRIMITIVE | flag | mode as u32, layout.present, layout.wide, count as u32]
 }
 
+#[inline(always)]
+pub(super) fn write_command(command: &Command<'_>, words: &mut Vec<u32>) {
+    words.push(command.opcode() as u32);
+    command.write_args(words);
+}
+
 impl Record<'_> {
     /// Appends the record to `words`.
-    pub(super) fn write(&self, words: &mut Vec<u32>) {
+    fn write(&self, words: &mut Vec<u32>) {
         match self {
-            Record::Command(command) => {
-                words.push(command.opcode() as u32);
-                command.write_args(words);
-            }
+            Record::Command(command) => write_command(command, words),
             Record::Primitive(p) => {
                 words.extend(primitive_header(p.mode, p.layout, p.count, p.from_arrays));
                 words.extend_from_slice(bytemuck::cast_slice(p.vertices));

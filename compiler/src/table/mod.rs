@@ -190,6 +190,7 @@ macro_rules! define_commands {
 
             /// The bytes of data behind the command's slices.
             #[allow(unused_variables)]
+            #[inline(always)]
             pub(crate) fn payload_bytes(&self) -> usize {
                 match *self {
                     Command::Attribute { .. } | Command::Error { .. } => 0,
@@ -198,6 +199,7 @@ macro_rules! define_commands {
                 }
             }
 
+            #[inline(always)]
             pub(crate) fn write_args(&self, out: &mut Vec<u32>) {
                 match *self {
                     Command::Attribute { attribute, value } => {

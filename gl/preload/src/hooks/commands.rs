@@ -170,8 +170,11 @@ const WITH_SHORTCUT: &[&str] = &[
 ];
 /// These change no state, so a layer that is idle need not see them.
 const VERTICES: &[&str] = &["glVertex2", "glVertex3", "glVertex4"];
-const FREQUENT: &[&str] =
-    &["glCallList", "glBegin\0", "glEnd\0", "glMatrixMode", "glBindTexture", "glClear\0"];
+#[rustfmt::skip]
+const FREQUENT: &[&str] = &[
+    "glCallList", "glBegin\0", "glEnd\0", "glMatrixMode", "glBindTexture", "glClear\0",
+    "glPushMatrix", "glPopMatrix", "glTranslate", "glRotate", "glScale", "glColor3f", "glColor4f", "glNormal3f",
+];
 
 const fn is_among(name: &str, prefixes: &[&str]) -> bool {
     let Some((prefix, others)) = prefixes.split_first() else { return false };
