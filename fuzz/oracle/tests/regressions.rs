@@ -124,3 +124,27 @@ fn quads_begun_inside_a_primitive_do_not_reach_a_backend_without_them() {
     let steps = issued(&[Begin { mode: GL_TRIANGLE_FAN }, Begin { mode: GL_QUAD_STRIP }, RECT]);
     check_under(Setup { capabilities, ..Setup::default() }, &[steps]);
 }
+
+const BAD_UNIT: Command<'_> = ActiveTexture { texture: 0xbad0 };
+
+#[test]
+fn a_failed_selection_that_a_pop_brings_back_fails_again() {
+    let (push, pop) = (PushAttrib { mask: GL_TEXTURE_BIT }, PopAttrib {});
+    check(&[
+        list(1, issued(&[BAD_UNIT])),
+        list(2, issued(&[push, ActiveTexture { texture: GL_TEXTURE1 }, pop, CallList { list: 1 }])),
+        issued(&[CallList { list: 1 }]),
+        vec![Step::ReadBack],
+        issued(&[CallList { list: 2 }]),
+    ]);
+}
+
+#[test]
+fn equal_failed_selections_may_leave_different_units_active() {
+    let (on, other_unit) = (Enable { cap: GL_TEXTURE_2D }, ActiveTexture { texture: GL_TEXTURE1 });
+    let push = PushAttrib { mask: GL_ENABLE_BIT };
+    check(&[
+        list(1, issued(&[on, RECT])),
+        issued(&[BAD_UNIT, on, push, other_unit, BAD_UNIT, PopAttrib {}, CallList { list: 1 }]),
+    ]);
+}

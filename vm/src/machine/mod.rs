@@ -41,6 +41,10 @@ use crate::{Backend, Capabilities};
 /// Taking a stack for shallower than it is only sends some transforms sooner.
 const LEAST_TEXTURE_DEPTH: u32 = 2;
 
+/// The machine follows what these were last given, although the command may have failed.
+const FALLIBLE_SELECTIONS: Slots =
+    Slots::of(&[Slot::ACTIVE_TEXTURE, Slot::TEXTURE_BINDING, Slot::PROGRAM]);
+
 /// What the backend has been sent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Traffic {
@@ -206,7 +210,7 @@ impl<B: Backend> Machine<B> {
     #[inline]
     pub fn flush(&mut self, slots: Slots) {
         // The host may now read an error, or wait for another context to change a texture.
-        self.expired = Slots::of(&[Slot::ACTIVE_TEXTURE, Slot::TEXTURE_BINDING, Slot::PROGRAM]);
+        self.expired = FALLIBLE_SELECTIONS;
         self.make_way(slots);
     }
 

@@ -3,7 +3,7 @@
 use dlvm_compiler::gl::*;
 use dlvm_compiler::{Bits, Command, Slot, Slots, Transform};
 
-use super::Machine;
+use super::{FALLIBLE_SELECTIONS, Machine};
 use crate::Backend;
 use crate::Query;
 use crate::frustum::Readiness;
@@ -23,7 +23,7 @@ pub(super) struct AttribFrame {
     known: Slots,
     /// The values of the known slots, in order.
     values: Vec<Bits>,
-    active_texture: Option<Bits>,
+    was_first_unit: bool,
 }
 
 impl<B: Backend> Machine<B> {
@@ -148,13 +148,17 @@ impl<B: Backend> Machine<B> {
         }
     }
 
+    /// Selecting any other unit may have failed, and left who knows which one active.
+    #[inline(always)]
+    fn is_first_unit(&self) -> bool {
+        matches!(self.registers.value(Slot::ACTIVE_TEXTURE), Some([GL_TEXTURE0, ..]))
+    }
+
     #[inline(always)]
     fn stack_of_mode(&self) -> Option<usize> {
         const _: () = assert!(GL_PROJECTION == GL_MODELVIEW + 1 && GL_TEXTURE == GL_MODELVIEW + 2);
         let index = self.registers.value(Slot::MATRIX_MODE)?[0].wrapping_sub(GL_MODELVIEW) as usize;
-        let is_first_unit =
-            || matches!(self.registers.value(Slot::ACTIVE_TEXTURE), Some([GL_TEXTURE0, ..]));
-        (index < TEXTURE_STACK || (index == TEXTURE_STACK && is_first_unit())).then_some(index)
+        (index < TEXTURE_STACK || (index == TEXTURE_STACK && self.is_first_unit())).then_some(index)
     }
 
     #[inline]
@@ -231,7 +235,7 @@ impl<B: Backend> Machine<B> {
                 saved,
                 known: Slots::NONE,
                 values: Vec::new(),
-                active_texture: None,
+                was_first_unit: false,
             });
             self.registers.unknown.assign(Slot::ATTRIB_STACK, false);
         }
@@ -247,8 +251,8 @@ impl<B: Backend> Machine<B> {
         let known = saved - self.registers.unknown;
         let mut values = self.spare_frames.pop().unwrap_or_default();
         values.extend(known.into_iter().map(|slot| self.registers.sent[slot.index()]));
-        let active_texture = self.registers.value(Slot::ACTIVE_TEXTURE);
-        self.attrib_stack.push(AttribFrame { saved, known, values, active_texture });
+        let was_first_unit = self.is_first_unit();
+        self.attrib_stack.push(AttribFrame { saved, known, values, was_first_unit });
     }
 
     pub(super) fn note_pop_attrib(&mut self) {
@@ -256,11 +260,9 @@ impl<B: Backend> Machine<B> {
         if self.registers.unknown.contains(Slot::ATTRIB_STACK) {
             return self.forget(Slots::saved_by(GL_ALL_ATTRIB_BITS));
         }
-        let Some(AttribFrame { saved, known, mut values, active_texture }) = frame else { return };
+        let Some(AttribFrame { saved, known, mut values, was_first_unit }) = frame else { return };
         let mut lost = saved - known;
-        let is_same_unit = active_texture.is_some()
-            && active_texture == self.registers.value(Slot::ACTIVE_TEXTURE);
-        if !is_same_unit && saved.intersects(Slots::TEXTURE_UNIT) {
+        if !(was_first_unit && self.is_first_unit()) && saved.intersects(Slots::TEXTURE_UNIT) {
             lost |= Slots::TEXTURE_UNIT;
         }
         // A texture that was deleted meanwhile is not bound again.
@@ -275,6 +277,8 @@ impl<B: Backend> Machine<B> {
         {
             lost |= Slots::MATERIALS;
         }
+        // A selection that comes back may be one that failed, and whose error has been read.
+        self.expired |= saved & FALLIBLE_SELECTIONS;
         self.spare_frames.push(values);
         self.invalidate(saved);
         self.forget(lost);
