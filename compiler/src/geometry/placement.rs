@@ -118,7 +118,7 @@ impl Placement {
         is_regular && limit < f32::INFINITY && is_near
     }
 
-    /// Transforms vertices whose positions have three components. Normals go through the inverse
+    /// Transforms vertices whose positions have a w of 1. Normals go through the inverse
     /// transpose and keep whatever length that gives, so lighting is right with or without
     /// `GL_NORMALIZE`.
     #[inline(always)]
@@ -146,16 +146,21 @@ impl Placement {
         }
         let for_normals =
             if self.kind == Kind::Rigid { linear } else { linear.inverse().transpose() };
-        for_each_start(
-            vertices,
-            stride,
-            #[inline(always)]
-            |vertex: &mut [f32; 6]| {
-                let (position, normal) = vertex.split_at_mut(3);
-                (times(&linear, position) + translation).write_to_slice(position);
-                times(&for_normals, normal).write_to_slice(normal);
-            },
-        );
+        let turn = |vertex: &mut [f32], normal: usize| {
+            (times(&linear, vertex) + translation).write_to_slice(vertex);
+            times(&for_normals, &vertex[normal..]).write_to_slice(&mut vertex[normal..]);
+        };
+        // Merging with a mesh that has a w makes room for one in every position.
+        if layout.wide & Attribute::POSITION.bit() == 0 {
+            for_each_start(
+                vertices,
+                stride,
+                #[inline(always)]
+                |vertex: &mut [f32; 6]| turn(vertex, 3),
+            );
+        } else {
+            for_each_start(vertices, stride, |vertex: &mut [f32; 7]| turn(vertex, 4));
+        }
     }
 }
 

@@ -148,3 +148,18 @@ fn equal_failed_selections_may_leave_different_units_active() {
         issued(&[BAD_UNIT, on, push, other_unit, BAD_UNIT, PopAttrib {}, CallList { list: 1 }]),
     ]);
 }
+
+#[test]
+fn a_baked_mesh_may_merge_with_one_whose_positions_have_a_w() {
+    let triangle = |w| {
+        let vertex =
+            |x, y| Attribute { attribute: dlvm::Attribute::POSITION, value: [x, y, 0.0, w] };
+        let normal = Attribute { attribute: dlvm::Attribute::NORMAL, value: [0.0, 0.6, 0.8, 1.0] };
+        let [a, b, c] = [vertex(0.0, 0.0), vertex(0.5, 0.0), vertex(0.0, 0.5)];
+        issued(&[Begin { mode: GL_TRIANGLES }, normal, a, b, c, End {}])
+    };
+    let turn = issued(&[PushMatrix {}, Rotatef { angle: 30.0, x: 1.0, y: 0.0, z: 0.0 }]);
+    let body = [triangle(2.0), turn, triangle(1.0), issued(&[PopMatrix {}])].concat();
+    let steps = [list(1, body), issued(&[Enable { cap: GL_LIGHTING }, CallList { list: 1 }])];
+    check_under(Setup { relaxed: true, ..Setup::default() }, &steps);
+}
