@@ -47,7 +47,8 @@ pub(crate) struct Table {
 impl<B: Backend> Lists<B> for Table {
     #[inline(always)]
     fn call(&self, vm: &mut Machine<B>, name: u32, depth: u32) {
-        if !self.native.call(vm, self, name, depth) {
+        let prefers_vm = vm.is_direct() && self.config.tier == Tier::Auto;
+        if prefers_vm || !self.native.call(vm, self, name, depth) {
             self.call_without_native_code(vm, name, depth);
         }
     }
@@ -90,7 +91,8 @@ impl Table {
         list.calls.update(|calls| calls + 1);
         match (list.program.get(), list.countdown.get()) {
             (Some(program), countdown @ 1..) if vm.registers.interrupted == 0 => {
-                list.countdown.set(countdown - 1);
+                // Calls that native code would not speed up make no heat.
+                list.countdown.set(countdown - u32::from(!vm.is_direct()));
                 interpret(vm, self, program, 0, depth + 1);
             }
             _ => self.call_cold(vm, name, list, depth + 1),

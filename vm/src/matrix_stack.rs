@@ -2,7 +2,8 @@
 //!
 //! The backend computes the real matrices, so it gets the very commands that the program gave. The
 //! log lets that wait: whatever is popped or replaced before a draw needs it is never sent. It also
-//! lets dlvm work out its own estimate of the top only when culling asks for it.
+//! lets dlvm work out its own estimate of the top only when culling asks for it. While neither is
+//! of use, the levels that are pushed are only counted.
 
 use dlvm_compiler::{Estimate, Placement, Transform};
 
@@ -20,6 +21,8 @@ struct Level {
     start: usize,
     /// Where its matrices start.
     first_matrix: usize,
+    /// Its matrix depends on transforms that were never logged.
+    has_gaps: bool,
 }
 
 pub(crate) struct MatrixStack {
@@ -27,6 +30,8 @@ pub(crate) struct MatrixStack {
     matrices: Log<[f32; 16]>,
     top: Level,
     below: Log<Level>,
+    /// The levels above `top`, which the backend has and the log has not.
+    unlogged: usize,
     max_depth: usize,
     /// The backend has had `log[..sent]`, and has `owed_pops` more levels on top of that.
     sent: usize,
@@ -46,6 +51,7 @@ impl MatrixStack {
             matrices: Log::default(),
             top: Level::default(),
             below: Log::default(),
+            unlogged: 0,
             max_depth: max_depth as usize,
             sent: 0,
             owed_pops: 0,
@@ -70,7 +76,40 @@ impl MatrixStack {
     /// The pushes that would succeed.
     #[inline(always)]
     pub fn room(&self) -> usize {
-        self.max_depth.saturating_sub(self.below.len() + 1)
+        self.max_depth.saturating_sub(self.below.len() + self.unlogged + 1)
+    }
+
+    #[inline(always)]
+    pub fn has_unlogged_levels(&self) -> bool {
+        self.unlogged > 0
+    }
+
+    /// Whether the estimate of the top is worthless, because transforms were not logged.
+    pub fn has_gaps(&self) -> bool {
+        self.has_unlogged_levels() || self.top.has_gaps
+    }
+
+    /// Follows a transform only as far as the depth, unless it would fail. Nothing is unsent, and
+    /// it is a push or the top is unlogged already.
+    #[inline(always)]
+    pub fn count<M>(&mut self, transform: &Transform<M>) -> Option<()> {
+        match transform {
+            Transform::Push if self.room() == 0 => return None,
+            Transform::Push => self.unlogged += 1,
+            Transform::Pop => self.unlogged -= 1,
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// Gives the unlogged levels their places in the log.
+    pub fn resume_log(&mut self) {
+        for _ in 0..std::mem::take(&mut self.unlogged) {
+            self.make_space();
+            self.apply(Transform::Push);
+            self.mark_sent();
+            self.top.has_gaps = true;
+        }
     }
 
     /// Whether a transform can go into the log: it cannot fail, and its level is not too long.
@@ -109,7 +148,10 @@ impl MatrixStack {
     pub fn apply(&mut self, transform: Transform<&[f32; 16]>) {
         match transform {
             Transform::Pop => return self.pop(),
-            Transform::Identity | Transform::Load(_) => self.clear_top(),
+            Transform::Identity | Transform::Load(_) => {
+                self.clear_top();
+                self.top.has_gaps = false;
+            }
             _ => {}
         }
         let entry = transform.map(|matrix| {
@@ -119,7 +161,7 @@ impl MatrixStack {
         self.log.push(entry);
         if matches!(transform, Transform::Push) {
             self.below.push(self.top);
-            self.top = Level { start: self.log.len(), first_matrix: self.matrices.len() };
+            (self.top.start, self.top.first_matrix) = (self.log.len(), self.matrices.len());
         }
     }
 
@@ -232,6 +274,7 @@ impl MatrixStack {
 
     /// The top matrix.
     pub fn estimate(&mut self) -> &mut Estimate {
+        self.resume_log();
         loop {
             let depth = self.estimates.len() - 1;
             let next =

@@ -21,6 +21,8 @@ const MAX_CREDIT: u64 = 512;
 /// Without credit, one request in so many is still served, and fewer after each such sample that
 /// culls nothing. Primes avoid locking on to a frame.
 const SAMPLING_PERIODS: [u32; 8] = [61, 61, 61, 61, 127, 127, 251, 509];
+/// Transforms are logged for this many tests before a sample, which needs their product.
+const LEAD_IN: u32 = SAMPLING_PERIODS[0];
 
 /// A new frustum costs a good part of a draw, so a program that shows everything stops paying.
 pub(super) struct CullingCredit {
@@ -32,16 +34,29 @@ pub(super) struct CullingCredit {
     is_paused: bool,
     /// The pauses since there was credit.
     pauses: usize,
+    has_had_request: bool,
 }
 
 impl Default for CullingCredit {
     fn default() -> CullingCredit {
-        let credit = CREDIT_PER_CULL;
-        CullingCredit { credit, credited_culls: 0, is_paying: false, is_paused: false, pauses: 0 }
+        CullingCredit {
+            credit: CREDIT_PER_CULL,
+            credited_culls: 0,
+            is_paying: false,
+            is_paused: false,
+            pauses: 0,
+            has_had_request: false,
+        }
     }
 }
 
 impl CullingCredit {
+    /// Whether no frustum is likely to be computed soon.
+    #[inline(always)]
+    pub fn is_resting(&self, registers: &Registers) -> bool {
+        registers.culling_pause > LEAD_IN || !self.has_had_request
+    }
+
     /// Whether to compute a frustum that would serve this many tests.
     #[inline(always)]
     fn spend(&mut self, registers: &mut Registers, tests: u32) -> bool {
@@ -55,6 +70,7 @@ impl CullingCredit {
     }
 
     fn spend_after_pause(&mut self, registers: &mut Registers, tests: u32) -> bool {
+        self.has_had_request = true;
         let culls = registers.culled - replace(&mut self.credited_culls, registers.culled);
         self.credit = MAX_CREDIT.min(self.credit + CREDIT_PER_CULL * culls);
         self.is_paying = self.credit > 0;
@@ -116,6 +132,12 @@ impl<B: Backend> Machine<B> {
 
     #[inline(never)]
     fn renew_frustum(&mut self) {
+        self.pace.is_direct &= !self.culling.is_paying;
+        if self.matrices[0].has_gaps() {
+            // Asking for the matrix could stall the driver, and the level will soon be popped.
+            (self.culling.is_paused, self.registers.culling_pause) = (true, LEAD_IN - 1);
+            return;
+        }
         let off = Frustum { readiness: Readiness::Off, ..Frustum::default() };
         self.registers.frustum = self.find_frustum().unwrap_or(off);
     }

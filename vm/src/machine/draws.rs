@@ -22,6 +22,10 @@ impl<B: Backend> Machine<B> {
     /// Draws a mesh that does not simply extend the pending draw.
     #[inline(always)]
     pub(crate) fn draw_mesh(&mut self, program: &Program, mesh: &StoredMesh) {
+        if self.pace.is_direct && self.pace.has_sent_state {
+            self.draw_mesh_now(program, mesh);
+            return self.pace.note_mesh(mesh);
+        }
         let dirty = self.registers.dirty & mesh.used_slots();
         let is_streamed = mesh.indices() <= STREAMED_INDICES
             && if dirty.contains(Slot::MODELVIEW) {

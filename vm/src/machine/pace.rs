@@ -2,7 +2,8 @@
 //!
 //! Deferring wins when draws merge or are culled. A program that moves between every two draws,
 //! all of them in view, gets neither. Its draws then go out as they come, and so do its transforms
-//! and vertex attributes, until two draws meet that could have merged.
+//! and vertex attributes, until two draws meet that could have merged. Between the samples that
+//! culling takes, the transforms are not even logged.
 
 use dlvm_compiler::bytecode::{StoredMesh, Style};
 
@@ -27,7 +28,7 @@ pub(super) struct Pace {
     /// Draws that transforms keep apart can still become instances.
     always_waits: bool,
     /// The page and style of the last mesh that did not simply extend the pending draw.
-    last_kind: u32,
+    last: (usize, Option<Style>),
 }
 
 impl Pace {
@@ -41,16 +42,19 @@ impl Pace {
         self.lone_draws = if counts { LONE_DRAWS.min(self.lone_draws + 1) } else { 0 };
     }
 
+    #[inline(always)]
+    pub fn note_mesh(&mut self, mesh: &StoredMesh) {
+        (self.has_sent_state, self.has_sent_attribute) = (false, false);
+        self.last = (page_of(mesh.start), Some(mesh.style));
+    }
+
     /// Whether a mesh should be drawn at once, now that its state has been sent.
     #[inline(always)]
     pub fn goes_alone(&mut self, mesh: &StoredMesh) -> bool {
-        let Style { mode, has_flat_color } = mesh.style;
-        let kind = (page_of(mesh.start) as u32) << 16
-            | u32::from_le_bytes([mode as u8, has_flat_color.into(), 0, 0]);
         let is_apart = self.has_sent_state
             || (self.has_sent_attribute && mesh.indices() > STREAMED_INDICES)
-            || kind != self.last_kind;
-        (self.has_sent_state, self.has_sent_attribute, self.last_kind) = (false, false, kind);
+            || self.last != (page_of(mesh.start), Some(mesh.style));
+        self.note_mesh(mesh);
         if !is_apart {
             self.lone_draws = 0;
         }
@@ -59,6 +63,18 @@ impl Pace {
 }
 
 impl<B: Backend> Machine<B> {
+    /// Whether draws and transforms go out as they come. Native code would hand them all over.
+    #[inline(always)]
+    pub fn is_direct(&self) -> bool {
+        self.pace.is_direct
+    }
+
+    /// Whether the level that is about to be pushed can do without a log.
+    #[inline(always)]
+    pub(super) fn may_skip_log(&self) -> bool {
+        self.pace.is_direct && self.culling.is_resting(&self.registers)
+    }
+
     /// Starts or stops sending transforms directly. No draw is pending and no transform unsent.
     #[inline(always)]
     pub(super) fn choose_pace(&mut self) {

@@ -35,12 +35,25 @@ impl<B: Backend> Machine<B> {
             .unwrap_or_else(|| self.unusual_transform(transform.map(|m| m)))
     }
 
-    /// Logs a modelview transform if that takes no more than a few stores, and says whether it is deferred.
+    /// Follows a modelview transform if that takes no more than a few stores, and says whether it is deferred.
     #[inline(always)]
     pub(super) fn log_transform(&mut self, transform: Transform<&[f32; 16]>) -> Option<bool> {
         // With a fixed index, later loads need not wait to learn where these stores go.
         (self.current_stack == Some(0)).then_some(())?;
-        self.log_on_stack(0, transform)
+        let is_push = matches!(transform, Transform::Push);
+        if !self.matrices[0].has_unlogged_levels() {
+            if !(is_push && self.may_skip_log()) {
+                return self.log_on_stack(0, transform);
+            }
+            self.registers.frustum.readiness = Readiness::Stale;
+        }
+        self.pace.is_direct.then_some(())?;
+        self.matrices[0].count(&transform)?;
+        if is_push {
+            self.registers.matrix_room = 0;
+        }
+        self.pace.has_sent_state = true;
+        Some(false)
     }
 
     #[inline(always)]
@@ -71,6 +84,7 @@ impl<B: Backend> Machine<B> {
     #[inline(never)]
     fn unusual_transform(&mut self, transform: Transform<&[f32; 16]>) -> bool {
         if let Some(index) = self.current_stack {
+            self.matrices[index].resume_log();
             self.matrices[index].make_space();
             if let Some(is_deferred) = self.log_on_stack(index, transform) {
                 return is_deferred;
