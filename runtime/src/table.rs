@@ -12,7 +12,7 @@ use crate::stats::Totals;
 use crate::{Config, Limits, Tier};
 
 /// A list is looked at again after at most this many calls on the VM.
-const MAX_REVIEW_INTERVAL: u64 = 1 << 12;
+const MAX_REVIEW_INTERVAL: u32 = 1 << 12;
 /// Stopping for reviews costs more than one review, so after this many they wait for each other.
 const REVIEW_BATCH: u64 = 64;
 /// Optimising a list costs about as much as replaying it this often.
@@ -47,8 +47,7 @@ pub(crate) struct Table {
 impl<B: Backend> Lists<B> for Table {
     #[inline(always)]
     fn call(&self, vm: &mut Machine<B>, name: u32, depth: u32) {
-        let prefers_vm = vm.is_direct() && self.config.tier == Tier::Auto;
-        if prefers_vm || !self.native.call(vm, self, name, depth) {
+        if !self.native.call(vm, self, name, depth) {
             self.call_without_native_code(vm, name, depth);
         }
     }
@@ -89,27 +88,42 @@ impl Table {
             return;
         }
         list.calls.update(|calls| calls + 1);
-        match (list.program.get(), list.countdown.get()) {
+        let program = match (list.program.get(), list.countdown.get()) {
             (Some(program), countdown @ 1..) if vm.registers.interrupted == 0 => {
-                // Calls that native code would not speed up make no heat.
-                list.countdown.set(countdown - u32::from(!vm.is_direct()));
-                interpret(vm, self, program, 0, depth + 1);
+                list.countdown.set(if vm.is_direct() && program.keeps_pace {
+                    // Native code would only have handed this call back, so the list cools.
+                    countdown + u32::from(countdown < MAX_REVIEW_INTERVAL)
+                } else {
+                    countdown - 1
+                });
+                Some(&**program)
             }
-            _ => self.call_cold(vm, name, list, depth + 1),
+            _ => self.promote_or_replay(vm, name, list, depth + 1),
+        };
+        if let Some(program) = program {
+            interpret(vm, self, program, 0, depth + 1);
         }
     }
 
+    /// Returns the program to run, unless it has replayed the list instead.
     #[inline(never)]
-    fn call_cold(&self, vm: &mut Machine<impl Backend>, name: u32, list: &List, depth: u32) {
+    fn promote_or_replay<'a>(
+        &self,
+        vm: &mut Machine<impl Backend>,
+        name: u32,
+        list: &'a List,
+        depth: u32,
+    ) -> Option<&'a Program> {
         if vm.registers.interrupted == 0 && self.config.tier != Tier::Plain {
             if let Some(countdown) = list.countdown.get().checked_sub(1) {
                 list.countdown.set(countdown);
             } else if let Some(program) = self.promote(vm, name, list) {
-                return interpret(vm, self, program, 0, depth);
+                return Some(program);
             }
         }
         self.totals.plain_calls.update(|calls| calls + 1);
         replay(vm, self, &list.recording, 0..list.recording.end(), depth);
+        None
     }
 
     /// Optimises a list whose countdown has run out, or queues it for review if it already is.
@@ -120,7 +134,7 @@ impl Table {
         list: &'a List,
     ) -> Option<&'a Program> {
         if let Some(program) = list.program.get() {
-            list.countdown.set((3 * list.calls.get()).min(MAX_REVIEW_INTERVAL) as u32);
+            list.countdown.set((3 * list.calls.get()).min(MAX_REVIEW_INTERVAL.into()) as u32);
             let requests = self.review_requests.replace(self.review_requests.get() + 1);
             let has_waited = !self.queue_review(name, list);
             if has_waited || requests < REVIEW_BATCH || requests.is_multiple_of(REVIEW_BATCH) {

@@ -73,7 +73,7 @@ pub fn replay<B: Backend>(
 }
 
 /// Runs a program from op `first` on. No `glBegin` may be open, and the machine must be deferring.
-#[inline]
+#[inline(always)]
 pub fn interpret<B: Backend>(
     vm: &mut Machine<B>,
     lists: &impl Lists<B>,
@@ -103,7 +103,7 @@ pub fn step<B: Backend>(
 ) -> Flow {
     match *op {
         Op::SetAttribute { slot, value } => vm.registers.set_attribute(slot, value),
-        Op::Set { slot, value } => vm.registers.set_state(slot, value),
+        Op::Set { slot, ref value } => vm.registers.set_state(slot, value),
         Op::Draw(ref mesh) => {
             if !vm.registers.try_extend(mesh) {
                 vm.draw_mesh(program, mesh);
@@ -125,9 +125,16 @@ pub fn step<B: Backend>(
         Op::Pop => transform(vm, Transform::Pop),
         Op::Translate { offset } => transform(vm, Transform::Translate(offset)),
         Op::Rotate { rotation } => transform(vm, Transform::Rotate(rotation)),
+        Op::Scale { factors } => transform(vm, Transform::Scale(factors)),
+        Op::BindTexture { texture } => bind_texture(vm, texture),
         _ => return uncommon_step(vm, lists, program, op, depth),
     }
     Flow::Next
+}
+
+#[inline(never)]
+fn bind_texture<B: Backend>(vm: &mut Machine<B>, texture: u32) {
+    vm.issue(Command::BindTexture { target: GL_TEXTURE_2D, texture });
 }
 
 #[inline(never)]
@@ -175,14 +182,6 @@ fn uncommon_step<B: Backend>(
         }
         Op::MatrixMode { mode } => {
             vm.issue(Command::MatrixMode { mode });
-            None
-        }
-        Op::BindTexture { texture } => {
-            vm.issue(Command::BindTexture { target: GL_TEXTURE_2D, texture });
-            None
-        }
-        Op::Scale { factors } => {
-            transform(vm, Transform::Scale(factors));
             None
         }
         Op::DrawPieces { mesh } => {

@@ -27,6 +27,8 @@ pub struct Program {
     /// In the relaxed mode, its meshes may be baked. Beside one that cannot be, they would each
     /// make a stream of their own.
     pub(crate) is_placeable: bool,
+    /// It is short or full of transforms, so a [direct](Machine::is_direct) machine stays so.
+    pub keeps_pace: bool,
     failed_guards: AtomicU8,
     pub(crate) tag: u32,
 }
@@ -116,6 +118,12 @@ fn are_alike_and_small(ops: &[Op]) -> bool {
     })
 }
 
+fn is_short_or_restless(ops: &[Op]) -> bool {
+    const SHORT: usize = 8;
+    let moves = |op: &&Op| op.transform().is_some() || matches!(op, Op::Region { .. });
+    ops.len() <= SHORT * (1 + ops.iter().filter(moves).count())
+}
+
 impl<B: Backend> Machine<B> {
     /// The options that suit the backend.
     pub fn options(&self, speculate: bool) -> Options {
@@ -158,6 +166,7 @@ impl<B: Backend> Machine<B> {
         let extras = (!blocks.is_empty()).then(|| Box::new(Extras { blocks, ..Extras::default() }));
         let program = Program {
             is_placeable: options.relaxed && are_alike_and_small(&ops),
+            keeps_pace: is_short_or_restless(&ops),
             op_count: ops.len() as u32,
             all_ops: if regions.is_empty() { ops } else { [ops, regions].concat().into() },
             recording: Arc::clone(recording),

@@ -81,10 +81,10 @@ impl Registers {
 
     /// Defers a change to other state, or cancels the deferred one if this undoes it.
     #[inline(always)]
-    pub(crate) fn set_state(&mut self, slot: Slot, value: Bits) {
+    pub(crate) fn set_state(&mut self, slot: Slot, value: &Bits) {
         let bit = 1 << (slot.index() % 64);
-        let differs = self.sent[slot.index()] != value || self.unknown.halves()[1] & bit != 0;
-        self.wanted[slot.index()] = value;
+        self.wanted[slot.index()] = *value;
+        let differs = self.would_change(Slot::at(64 | slot.index() as u32), value);
         let dirty = self.dirty.half_mut(1);
         *dirty = *dirty & !bit | if differs { bit } else { 0 };
     }
@@ -94,7 +94,7 @@ impl Registers {
         if slot.is_attribute() {
             self.set_attribute(slot, value)
         } else {
-            self.set_state(slot, value)
+            self.set_state(slot, &value)
         }
     }
 
@@ -103,7 +103,7 @@ impl Registers {
     pub(crate) fn apply(&mut self, op: &Op) {
         match *op {
             Op::SetAttribute { slot, value } => self.set_attribute(slot, value),
-            Op::Set { slot, value } => self.set_state(slot, value),
+            Op::Set { slot, ref value } => self.set_state(slot, value),
             Op::Restore { slot } => self.set(slot, self.saved[slot.index()]),
             _ => {}
         }
@@ -118,8 +118,8 @@ impl Registers {
 
     /// Whether sending this value might change the backend's.
     #[inline(always)]
-    pub(crate) fn would_change(&self, slot: Slot, value: Bits) -> bool {
-        self.unknown.contains(slot) || self.sent[slot.index()] != value
+    pub(crate) fn would_change(&self, slot: Slot, value: &Bits) -> bool {
+        self.unknown.contains(slot) | (self.sent[slot.index()] != *value)
     }
 
     /// The slot's value as the program sees it, if it is known.
@@ -133,11 +133,11 @@ impl Registers {
     #[inline(always)]
     pub(crate) fn changed(&mut self, slots: Slots) -> Slots {
         const VALUELESS: Slots = Slots::of(&[Slot::MODELVIEW, Slot::POPPED_COLOR]);
-        for slot in (self.dirty & slots) - self.unknown - VALUELESS {
-            if self.wanted[slot.index()] == self.sent[slot.index()] {
+        ((self.dirty & slots) - VALUELESS).into_iter().for_each(|slot| {
+            if !self.would_change(slot, &self.wanted[slot.index()]) {
                 self.dirty.assign(slot, false);
             }
-        }
+        });
         self.dirty & slots
     }
 

@@ -188,6 +188,18 @@ impl Iterator for SlotIter {
         *bits &= *bits - 1;
         Some(slot)
     }
+
+    /// Each half has its own loop, which is half as long as one over 128 bits.
+    #[inline(always)]
+    fn fold<T, F: FnMut(T, Slot) -> T>(self, mut result: T, mut step: F) -> T {
+        for (mut bits, first) in self.0.halves().into_iter().zip([0, 64]) {
+            while bits != 0 {
+                result = step(result, Slot::at(first + bits.trailing_zeros()));
+                bits &= bits - 1;
+            }
+        }
+        result
+    }
 }
 
 impl IntoIterator for Slots {

@@ -282,23 +282,42 @@ impl Slot {
     }
 
     /// The command that gives the slot this value.
-    #[inline]
     pub fn command(self, value: &Bits) -> Option<Command<'_>> {
-        let floats: &[f32; 4] = bytemuck::cast_ref(value);
-        Some(match self.setter() {
-            Setter::Attribute => {
-                Command::Attribute { attribute: Attribute::at(self.0.into()), value: *floats }
-            }
-            Setter::Switch(cap) if value[0] == 0 => Command::Disable { cap },
-            Setter::Switch(cap) => Command::Enable { cap },
+        self.setter().with_command(self, value, |command| command)
+    }
+}
+
+impl Setter {
+    /// Passes on the command that gives `slot` this value. Each usual command has a call of its
+    /// own, in which the dispatch of an inlined `receive` folds away.
+    #[inline(always)]
+    pub fn with_command<'a, T>(
+        self,
+        slot: Slot,
+        value: &'a Bits,
+        receive: impl FnOnce(Command<'a>) -> T,
+    ) -> Option<T> {
+        let (floats, &[first, second, ..]): (&[f32; 4], _) = (bytemuck::cast_ref(value), value);
+        Some(match self {
+            Setter::Attribute => receive(Command::Attribute {
+                attribute: Attribute::at(slot.0.into()),
+                value: *floats,
+            }),
+            Setter::Switch(cap) if first == 0 => receive(Command::Disable { cap }),
+            Setter::Switch(cap) => receive(Command::Enable { cap }),
             Setter::Material(face, pname) => {
                 let params = if pname == GL_SHININESS { &floats[..1] } else { floats };
-                Command::Materialfv { face, pname, params }
+                receive(Command::Materialfv { face, pname, params })
             }
-            Setter::PolygonMode(face) => Command::PolygonMode { face, mode: value[0] },
-            Setter::Arguments(opcode) => Command::read_args(opcode, &mut &value[..]),
-            Setter::Other if self == Slot::TEXTURE_BINDING => {
-                Command::BindTexture { target: GL_TEXTURE_2D, texture: value[0] }
+            Setter::PolygonMode(face) => receive(Command::PolygonMode { face, mode: first }),
+            Setter::Arguments(Opcode::ShadeModel) => receive(Command::ShadeModel { mode: first }),
+            Setter::Arguments(Opcode::FrontFace) => receive(Command::FrontFace { mode: first }),
+            Setter::Arguments(Opcode::BlendFunc) => {
+                receive(Command::BlendFunc { sfactor: first, dfactor: second })
+            }
+            Setter::Arguments(opcode) => receive(Command::read_args(opcode, &mut &value[..])),
+            Setter::Other if slot == Slot::TEXTURE_BINDING => {
+                receive(Command::BindTexture { target: GL_TEXTURE_2D, texture: first })
             }
             Setter::Other => return None,
         })

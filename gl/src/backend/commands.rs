@@ -23,6 +23,8 @@ impl GlBackend {
                 Command::PopMatrix {} => (table.PopMatrix)(),
                 Command::ShadeModel { mode } => (table.ShadeModel)(mode),
                 Command::FrontFace { mode } => (table.FrontFace)(mode),
+                Command::BlendFunc { sfactor, dfactor } => (table.BlendFunc)(sfactor, dfactor),
+                Command::BindTexture { target, texture } => (table.BindTexture)(target, texture),
                 Command::Disable { cap } => (table.Disable)(cap),
                 Command::Enable { cap } if cap != GL_PRIMITIVE_RESTART => (table.Enable)(cap),
                 Command::Materialfv { face, pname, params } if params.len() == 4 => {

@@ -157,7 +157,7 @@ impl<B: Backend> Machine<B> {
         if !self.pace.is_direct {
             return true;
         }
-        let is_new = registers.would_change(slot, value);
+        let is_new = registers.would_change(slot, &value);
         registers.dirty.assign(slot, false);
         registers.note_sent(slot, value);
         self.pace.has_sent_attribute |= is_new;

@@ -20,7 +20,7 @@ const INDICES_PER_CREDIT: u64 = 32;
 const MAX_CREDIT: u64 = 512;
 /// Without credit, one request in so many is still served, and fewer after each such sample that
 /// culls nothing. Primes avoid locking on to a frame.
-const SAMPLING_PERIODS: [u32; 8] = [61, 61, 61, 61, 127, 127, 251, 509];
+const SAMPLING_PERIODS: [u32; 9] = [61, 61, 61, 61, 127, 127, 251, 509, 1021];
 /// Transforms are logged for this many tests before a sample, which needs their product.
 const LEAD_IN: u32 = SAMPLING_PERIODS[0];
 

@@ -8,7 +8,7 @@ use super::copies::BAKEABLE;
 use super::hazards::HAZARD_INPUTS;
 use crate::Backend;
 use crate::frustum::Readiness;
-use crate::{CULLING_INPUTS, Query};
+use crate::{CULLING_INPUTS, Query, Registers};
 
 /// Deferred transforms are sent all together, and before the backend's mode can change.
 const NEEDS_TRANSFORMS: Slots = Slots::MATRICES.with(Slot::MATRIX_MODE);
@@ -62,7 +62,7 @@ impl<B: Backend> Machine<B> {
     fn send_attribute(&mut self, attribute: Attribute) {
         let slot = attribute.slot();
         let value = self.registers.wanted[slot.index()];
-        if self.registers.would_change(slot, value) {
+        if self.registers.would_change(slot, &value) {
             self.send_pending();
             self.pace.has_sent_attribute = true;
             self.registers.note_sent(slot, value);
@@ -82,66 +82,72 @@ impl<B: Backend> Machine<B> {
         self.registers.dirty -= changed;
         self.registers.unknown -= changed;
         self.pace.has_sent_state = true;
-        for slot in changed {
-            self.registers.sent[slot.index()] = self.registers.wanted[slot.index()];
+        let Registers { sent, wanted, .. } = &mut self.registers;
+        changed.into_iter().for_each(|slot| sent[slot.index()] = wanted[slot.index()]);
+        self.pending.is_flat_in_backend &= !changed.contains(Slot::SHADE_MODEL);
+        let [low, mut high] = changed.halves();
+        if low != 0 {
+            self.send_attributes_and_binding(Slots::from_bits(low.into()));
         }
-        let mut rest = changed;
-        while let Some(slot) = rest.into_iter().next() {
-            rest -= self.send_slot(slot, rest);
+        while high != 0 {
+            let bit = high.trailing_zeros();
+            let slot = Slot::at(64 + bit);
+            let (setter, covered) = self.widest_setter(slot, high >> bit);
+            high &= !(covered << bit);
+            self.send_slot(slot, setter);
         }
-    }
-
-    /// Sends a slot, along with those of `others` that the same command can set. Naming the usual
-    /// commands lets the backend's own dispatch fold away.
-    #[inline(always)]
-    fn send_slot(&mut self, slot: Slot, others: Slots) -> Slots {
-        let (wanted, backend) = (&self.registers.wanted, &mut self.backend);
-        let value = &wanted[slot.index()];
-        let shares = |step: usize| {
-            let other = Slot::at((slot.index() + step) as u32);
-            others.contains(other) && wanted[other.index()] == *value
-        };
-        let mut steps = 0b1u128;
-        match slot.setter() {
-            Setter::Switch(cap) if value[0] == 0 => backend.command(Command::Disable { cap }),
-            Setter::Switch(cap) => backend.command(Command::Enable { cap }),
-            Setter::Material(mut face, mut pname) => {
-                if face == GL_FRONT && shares(1) {
-                    (face, steps) = (GL_FRONT_AND_BACK, 0b11);
-                }
-                if pname == GL_AMBIENT && shares(2) && (steps == 0b1 || shares(3)) {
-                    (pname, steps) = (GL_AMBIENT_AND_DIFFUSE, steps | steps << 2);
-                }
-                let params =
-                    bytemuck::cast_slice(&value[..if pname == GL_SHININESS { 1 } else { 4 }]);
-                backend.command(Command::Materialfv { face, pname, params });
-            }
-            Setter::PolygonMode(GL_FRONT) if shares(1) => {
-                steps = 0b11;
-                backend.command(Command::PolygonMode { face: GL_FRONT_AND_BACK, mode: value[0] });
-            }
-            _ if slot == Slot::SHADE_MODEL => {
-                self.pending.is_flat_in_backend = false;
-                backend.command(Command::ShadeModel { mode: value[0] });
-            }
-            _ if slot == Slot::FRONT_FACE => backend.command(Command::FrontFace { mode: value[0] }),
-            _ => self.send_other_slot(slot),
-        }
-        Slots::from_bits(steps << slot.index())
     }
 
     #[inline(never)]
-    fn send_other_slot(&mut self, slot: Slot) {
-        let value = self.registers.wanted[slot.index()];
-        match slot.command(&value) {
-            Some(command) => self.backend.command(command),
-            None => self.send_popped_color(&value),
+    fn send_attributes_and_binding(&mut self, slots: Slots) {
+        for slot in slots {
+            if slot == Slot::POPPED_COLOR {
+                self.send_popped_color();
+            } else {
+                self.send_slot(slot, slot.setter());
+            }
         }
+    }
+
+    /// The one command for a slot and as many as possible of those after it, and which it covers.
+    /// Bit `n` of either mask stands for the slot `n` places on.
+    #[inline(always)]
+    fn widest_setter(&self, slot: Slot, changed: u64) -> (Setter, u64) {
+        let value = |step: u32| self.registers.wanted[Slot::at(slot.index() as u32 + step).index()];
+        let shares = |step: u32| changed >> step & 1 != 0 && value(step) == value(0);
+        match slot.setter() {
+            Setter::Material(mut face, mut pname) => {
+                let mut covered = 0b1;
+                if face == GL_FRONT && shares(1) {
+                    (face, covered) = (GL_FRONT_AND_BACK, 0b11);
+                }
+                if pname == GL_AMBIENT && shares(2) && (covered == 0b1 || shares(3)) {
+                    (pname, covered) = (GL_AMBIENT_AND_DIFFUSE, covered | covered << 2);
+                }
+                (Setter::Material(face, pname), covered)
+            }
+            Setter::PolygonMode(GL_FRONT) if shares(1) => {
+                (Setter::PolygonMode(GL_FRONT_AND_BACK), 0b11)
+            }
+            setter => (setter, 0b1),
+        }
+    }
+
+    #[inline(always)]
+    fn send_slot(&mut self, slot: Slot, setter: Setter) {
+        let (value, backend) = (&self.registers.wanted[slot.index()], &mut self.backend);
+        setter.with_command(
+            slot,
+            value,
+            #[inline(always)]
+            |command| backend.command(command),
+        );
     }
 
     /// Acts out the end of a removed push/pop pair, so that the material is left as the backend
     /// would have left it. The pair's guard has made sure of the room on the stack.
-    fn send_popped_color(&mut self, color: &Bits) {
+    fn send_popped_color(&mut self) {
+        let color = &self.registers.wanted[Slot::POPPED_COLOR.index()];
         let tracks_color = self.registers.value(Slot::COLOR_MATERIAL) != Some([0; 4]);
         if let Some(set_color) = Slot::COLOR.command(color).filter(|_| tracks_color) {
             for command in
