@@ -2,6 +2,7 @@
 
 use dlvm_compiler::bytecode::{Op, StoredMesh, Style};
 use dlvm_compiler::{Bits, Mode, Slot, Slots};
+use glam::Vec4;
 
 use crate::frustum::Frustum;
 
@@ -49,6 +50,12 @@ pub struct Registers {
     pub saved: [Bits; Slot::COUNT],
 }
 
+/// One vector store. Four of one word each would take longer, and stall the next vector load.
+#[inline(always)]
+fn store(place: &mut Bits, value: Bits) {
+    Vec4::from_array(bytemuck::cast(value)).write_to_slice(bytemuck::cast_slice_mut(place));
+}
+
 impl Registers {
     pub(crate) fn new() -> Registers {
         let initial = std::array::from_fn(|index| Slot::at(index as u32).initial());
@@ -73,7 +80,7 @@ impl Registers {
     /// Defers a change to a vertex attribute. These nearly always differ, so it does not compare.
     #[inline(always)]
     pub(crate) fn set_attribute(&mut self, slot: Slot, value: Bits) {
-        self.wanted[slot.index()] = value;
+        store(&mut self.wanted[slot.index()], value);
         let cancelled = u64::from(slot == Slot::COLOR) << Slot::POPPED_COLOR.index();
         let dirty = self.dirty.half_mut(0);
         *dirty = *dirty & !cancelled | 1 << (slot.index() % 64);
@@ -112,7 +119,8 @@ impl Registers {
     /// Notes a value that the backend has, or is about to get.
     #[inline(always)]
     pub(crate) fn note_sent(&mut self, slot: Slot, value: Bits) {
-        (self.wanted[slot.index()], self.sent[slot.index()]) = (value, value);
+        store(&mut self.wanted[slot.index()], value);
+        store(&mut self.sent[slot.index()], value);
         self.unknown.assign(slot, false);
     }
 
