@@ -45,9 +45,15 @@ impl<T: Vacancy> NameMap<T> {
     /// The place for a name, which may be vacant.
     #[inline(always)]
     pub fn get(&self, name: u32) -> Option<&T> {
-        self.dense
-            .get(name as usize)
-            .or_else(|| (!self.sparse.is_empty()).then(|| self.get_sparse(name))?)
+        self.get_if(name, || true)
+    }
+
+    /// The same, but a name beyond the array is looked for only if it `may_be_there`.
+    #[inline(always)]
+    pub fn get_if(&self, name: u32, may_be_there: impl FnOnce() -> bool) -> Option<&T> {
+        let hashed =
+            || (!self.sparse.is_empty() && may_be_there()).then(|| self.get_sparse(name))?;
+        self.dense.get(name as usize).or_else(hashed)
     }
 
     #[inline(never)]

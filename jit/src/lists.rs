@@ -67,6 +67,7 @@ impl NativeLists {
     }
 
     /// Runs a name's native code as [`Lists::call`] would, or returns false if it cannot.
+    /// `may_have_code` is asked before the name is hashed, which would slow down every other list.
     #[inline(always)]
     pub fn call<B: Backend, L: Lists<B>>(
         &self,
@@ -74,8 +75,11 @@ impl NativeLists {
         lists: &L,
         name: u32,
         depth: u32,
+        may_have_code: impl FnOnce() -> bool,
     ) -> bool {
-        let Some(slot @ &NameSlot { replay: Some(replay), .. }) = self.slots.get(name) else {
+        let Some(slot @ &NameSlot { replay: Some(replay), .. }) =
+            self.slots.get_if(name, may_have_code)
+        else {
             return false;
         };
         if vm.registers.interrupted != 0 || depth >= MAX_NESTING {

@@ -70,11 +70,12 @@ impl Shape {
         matches!(self, Shape::Regular(forms) if forms.len() <= MAX_LEAF_FORMS && forms.iter().all(is_inline))
     }
 
-    /// The number of ops that code is generated for, to which compile time is proportional.
-    pub fn size(&self) -> usize {
-        match self {
-            Shape::Regular(forms) => forms.len(),
-            Shape::Any => 8,
-        }
+    /// The number of ops that code is generated for in a list's shape. Compile time is
+    /// proportional to it.
+    pub fn size_for(ops: &[Op]) -> usize {
+        const HANDLERS: usize = 8;
+        Some(rolled(ops).take(MAX_FORMS + 1).count())
+            .filter(|&forms| forms <= MAX_FORMS)
+            .unwrap_or(HANDLERS)
     }
 }

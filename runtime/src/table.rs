@@ -28,6 +28,7 @@ pub(crate) struct List {
     /// The calls until it is optimised or, after that, reviewed.
     countdown: Cell<u32>,
     awaits_review: Cell<bool>,
+    pub is_native: Cell<bool>,
     pub cost: u32,
 }
 
@@ -47,7 +48,11 @@ pub(crate) struct Table {
 impl<B: Backend> Lists<B> for Table {
     #[inline(always)]
     fn call(&self, vm: &mut Machine<B>, name: u32, depth: u32) {
-        if !self.native.call(vm, self, name, depth) {
+        let may_have_code = || match self.lists.dense().get(name as usize) {
+            Some(place) => place.as_ref().is_some_and(|list| list.is_native.get()),
+            None => true,
+        };
+        if !self.native.call(vm, self, name, depth, may_have_code) {
             self.call_without_native_code(vm, name, depth);
         }
     }
@@ -201,6 +206,7 @@ impl Table {
                 program: OnceCell::new(),
                 calls: Cell::new(0),
                 awaits_review: Cell::new(false),
+                is_native: Cell::new(false),
                 countdown: Cell::new(if starts_plain { plain_calls } else { 0 }),
             }
         });
@@ -218,6 +224,7 @@ impl Table {
         self.totals.retired_native_calls += calls;
         if let Some(list) = self.get(name) {
             list.calls.update(|total| total + calls);
+            list.is_native.set(false);
         }
     }
 

@@ -38,6 +38,7 @@ mod without_jit {
             _: &impl Lists<B>,
             _: u32,
             _: u32,
+            _: impl FnOnce() -> bool,
         ) -> bool {
             false
         }

@@ -1,7 +1,7 @@
 //! The tiering policy for native code.
 //!
 //! Heat is counted for each shape, since lists of one shape share a function. The hottest shapes
-//! are compiled in batches, but only with time that the context has earned: a fixed share of the
+//! are compiled in batches, once they have run long enough to be likely to repay it, and only with time that the context has earned: a fixed share of the
 //! time that has passed, less the measured time of earlier batches. That bounds the loss even if no
 //! function ever pays for itself.
 
@@ -23,8 +23,8 @@ use crate::{Compilation, Config, JitStats, Tier};
 
 /// What a batch costs besides its shapes: a thread, a module and cold caches.
 const BATCH_SECONDS: f32 = 500e-6;
-/// A batch is not worth its thread until its shapes have this many times `Config::hot_ops`.
-const BATCH_HEAT: u64 = 8;
+/// A shape is compiled once it has this many times `Config::hot_ops` for each op of its code.
+const RIPE_HEAT: u64 = 2;
 /// What an op costs to compile, until it has been measured.
 const INITIAL_SECONDS_PER_OP: f32 = 40e-6;
 /// What a function costs besides its ops, in ops.
@@ -40,10 +40,18 @@ const IDLE_PERIOD: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 struct Candidate {
+    /// The heat at which its code is likely to repay compiling it.
+    ripe_heat: u64,
     /// The ops that lists of this shape have run on the VM, of those that native code runs faster.
     heat: u64,
     /// The lists that have asked. They get the code as it arrives, which keeps it alive for others.
     names: Vec<u32>,
+}
+
+impl Candidate {
+    fn is_ripe(&self) -> bool {
+        self.heat >= self.ripe_heat
+    }
 }
 
 struct Batch {
@@ -97,8 +105,9 @@ impl Native {
         lists: &impl Lists<B>,
         name: u32,
         depth: u32,
+        may_have_code: impl FnOnce() -> bool,
     ) -> bool {
-        self.lists.call(vm, lists, name, depth)
+        self.lists.call(vm, lists, name, depth, may_have_code)
     }
 
     pub fn calls(&self, name: u32) -> Option<u64> {
@@ -131,19 +140,23 @@ impl Native {
     pub fn consider(&mut self, name: u32, list: &List) {
         let is_wanted =
             matches!(self.config.tier, Tier::Auto | Tier::Jit) && self.stats.failure.is_none();
-        let Some(program) = list.program.get().filter(|_| is_wanted && self.calls(name).is_none())
+        let Some(program) = list.program.get().filter(|_| is_wanted && !list.is_native.get())
         else {
             return;
         };
         let fingerprint = Shape::fingerprint(program.ops(), &self.hasher);
         if let Some(code) = self.code.get(&fingerprint).and_then(Weak::upgrade) {
-            self.lists.install(name, program, &code, list.cost);
+            self.install(name, list, &code);
         } else if self.config.tier == Tier::Jit {
             self.compile_now(name, list, fingerprint);
         } else if self.candidates.len() < MAX_CANDIDATES
             || self.candidates.contains_key(&fingerprint)
         {
-            let candidate = self.candidates.entry(fingerprint).or_default();
+            let candidate = self.candidates.entry(fingerprint).or_insert_with(|| {
+                let ops = (Shape::size_for(program.ops()) + OPS_PER_FUNCTION) as u64;
+                let ripe_heat = RIPE_HEAT * u64::from(self.config.hot_ops) * ops;
+                Candidate { ripe_heat, ..Candidate::default() }
+            });
             candidate.heat += list.calls.get() * inline_ops(program);
             // Under manual compilation, the wait may never end.
             if candidate.names.len() < MAX_WAITING {
@@ -164,7 +177,13 @@ impl Native {
             self.accept(outcome.recv().ok()?, [key].into_iter()).pop()
         });
         if let Some(code) = code {
-            self.lists.install(name, program, &code, list.cost);
+            self.install(name, list, &code);
+        }
+    }
+
+    fn install(&mut self, name: u32, list: &List, code: &Arc<Code>) {
+        if let Some(program) = list.program.get().filter(|_| !list.is_native.get()) {
+            list.is_native.set(self.lists.install(name, program, code, list.cost));
         }
     }
 
@@ -192,13 +211,18 @@ impl Native {
         if self.batch.is_some() || self.candidates.is_empty() || self.stats.failure.is_some() {
             return Vec::new();
         }
+        if !self.candidates.values().any(Candidate::is_ripe) {
+            if self.candidates.len() == MAX_CANDIDATES {
+                // These make room for others, and come back hotter if they stay in use.
+                self.candidates.clear();
+            }
+            return Vec::new();
+        }
         let now = Instant::now();
         let earned = now.duration_since(self.credited).as_secs_f32() * self.config.compile_share;
         (self.credit_seconds, self.credited) =
             ((self.credit_seconds + earned).min(MAX_CREDIT_SECONDS), now);
-        let heat: u64 = self.candidates.values().map(|candidate| candidate.heat).sum();
-        let is_hot = heat >= BATCH_HEAT * u64::from(self.config.hot_ops);
-        if self.credit_seconds < 2.0 * BATCH_SECONDS || !is_hot {
+        if self.credit_seconds < 2.0 * BATCH_SECONDS {
             return Vec::new();
         }
         if self.code_bytes() < self.config.code_budget {
@@ -212,25 +236,26 @@ impl Native {
     }
 
     fn start_batch(&mut self, lists: &NameMap<Option<List>>) {
-        let mut hottest: Vec<_> = self.candidates.drain().collect();
+        let mut hottest: Vec<_> =
+            self.candidates.extract_if(|_, candidate| candidate.is_ripe()).collect();
         hottest
             .sort_unstable_by_key(|(_, candidate)| (Reverse(candidate.heat), candidate.names[0]));
         let affordable_ops = ((self.credit_seconds - BATCH_SECONDS) / self.seconds_per_op) as usize;
         let (mut shapes, mut requests, mut ops) = (Vec::new(), Vec::new(), 0);
         for (fingerprint, Candidate { names, .. }) in hottest {
-            let programs = names.iter().rev().filter_map(|&name| program_of(lists, name));
+            let programs =
+                names.iter().rev().filter_map(|&name| lists.get(name)?.as_ref()?.program.get());
             let is_current = |ops: &&[_]| Shape::fingerprint(ops, &self.hasher) == fingerprint;
-            let Some(shape) =
-                programs.map(|(_, program)| program.ops()).find(is_current).map(Shape::of)
-            else {
+            let Some(example) = programs.map(|program| program.ops()).find(is_current) else {
                 continue;
             };
+            let size = Shape::size_for(example);
             // The hottest shape may run up a debt, or a large one would never get its turn.
-            if ops > 0 && ops + shape.size() > affordable_ops {
+            if ops > 0 && ops + size > affordable_ops {
                 break;
             }
-            ops += shape.size() + OPS_PER_FUNCTION;
-            shapes.push(shape);
+            ops += size + OPS_PER_FUNCTION;
+            shapes.push(Shape::of(example));
             requests.push((fingerprint, names));
         }
         if shapes.is_empty() {
@@ -259,10 +284,8 @@ impl Native {
         for ((fingerprint, names), code) in batch.requests.into_iter().zip(&code) {
             let latecomers = self.candidates.remove(&fingerprint).unwrap_or_default().names;
             for name in names.into_iter().chain(latecomers) {
-                if let Some((list, program)) = program_of(lists, name)
-                    && self.calls(name).is_none()
-                {
-                    self.lists.install(name, program, code, list.cost);
+                if let Some(Some(list)) = lists.get(name) {
+                    self.install(name, list, code);
                 }
             }
         }
@@ -272,9 +295,4 @@ impl Native {
 /// The call itself counts as one.
 fn inline_ops(program: &Program) -> u64 {
     1 + program.ops().iter().filter(|op| op.form() != Form::Host).count() as u64
-}
-
-fn program_of(lists: &NameMap<Option<List>>, name: u32) -> Option<(&List, &Arc<Program>)> {
-    let list = lists.get(name)?.as_ref()?;
-    Some((list, list.program.get()?))
 }

@@ -1,5 +1,7 @@
 //! Native code against the VM. Times are the CPU time of all threads.
 
+mod speedup;
+
 use std::time::Duration;
 
 use cpu_time::ProcessTime;
@@ -8,6 +10,7 @@ use dlvm::gl::*;
 use dlvm::{Command, Tier};
 use dlvm_benches::{Gl, color, context, define, define_object, define_parent, restate, triangle};
 use fastrand::Rng;
+use speedup::{Speedup, compare};
 
 const CHILDREN: u32 = 1000;
 const ROOT: u32 = CHILDREN + 1;
@@ -103,25 +106,26 @@ fn run_from_cold(tier: Tier, lists: u32, has_one_shape: bool) {
     }
 }
 
-fn tiering(criterion: &mut Criterion) {
+/// How many times as fast as the VM alone automatic tiering is.
+fn tiering(criterion: &mut Criterion<Speedup>) {
     for (shapes, has_one_shape) in [("one_shape", true), ("random_shapes", false)] {
+        let mut group = criterion.benchmark_group(format!("tiering/{shapes}"));
+        group.sample_size(10).sampling_mode(SamplingMode::Flat);
         for lists in [1, 100, 10_000, 100_000] {
-            let mut group = criterion.benchmark_group(format!("tiering/{shapes}/{lists}"));
-            group.sample_size(10).sampling_mode(SamplingMode::Flat);
-            for (tier_name, tier) in [("vm", Tier::Vm), ("auto", Tier::Auto)] {
-                group.bench_function(tier_name, |bencher| {
-                    measure(bencher, || run_from_cold(tier, lists, has_one_shape));
-                });
-            }
+            let on = |tier| move || run_from_cold(tier, lists, has_one_shape);
+            group.bench_function(lists.to_string(), |bencher| {
+                compare(bencher, on(Tier::Vm), on(Tier::Auto));
+            });
         }
     }
 }
 
-criterion_group! {
-    name = benches;
-    config = Criterion::default()
+fn brief() -> Criterion {
+    Criterion::default()
         .warm_up_time(Duration::from_millis(300))
-        .measurement_time(Duration::from_secs(1));
-    targets = hot, tiering
+        .measurement_time(Duration::from_secs(1))
 }
-criterion_main!(benches);
+
+criterion_group! { name = times; config = brief(); targets = hot }
+criterion_group! { name = speedups; config = brief().with_measurement(Speedup); targets = tiering }
+criterion_main!(times, speedups);
