@@ -48,25 +48,26 @@ pub fn replay<B: Backend>(
 ) {
     let mut records = recording.records_in(range);
     while !vm.is_aborted() {
-        while let Some((attribute, value)) =
-            vm.is_in_primitive().then(|| records.next_attribute()).flatten()
-        {
-            vm.issue(Command::Attribute { attribute, value });
-        }
         // The command before may have ended deferring, which a callee's bytecode relies on.
         vm.start_deferring();
+        if let Some((attribute, value)) = records.next_attribute() {
+            vm.issue(Command::Attribute { attribute, value });
+            continue;
+        }
         if let Some(primitive) = records.next_primitive() {
             vm.run_primitive(&primitive);
             continue;
         }
-        match records.next_command() {
-            Some(Command::CallList { list: 0 }) => vm.raise(GlError::InvalidValue),
-            Some(Command::CallList { list }) => lists.call(vm, list, depth),
-            Some(Command::CallLists { lists: names, .. }) => {
+        let ran = records.with_next_command(|_, command| match *command {
+            Command::CallList { list: 0 } => vm.raise(GlError::InvalidValue),
+            Command::CallList { list } => lists.call(vm, list, depth),
+            Command::CallLists { lists: names, .. } => {
                 lists.call_each(vm, bytemuck::cast_slice(names), depth);
             }
-            Some(ref command) => vm.issue_any(command),
-            None => break,
+            _ => vm.issue_any(command),
+        });
+        if ran.is_none() {
+            break;
         }
     }
     vm.start_deferring();

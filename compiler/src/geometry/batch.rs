@@ -183,14 +183,16 @@ impl Batch {
         }
         let start = self.vertices.len();
         self.vertices.resize(self.count * self.stride, 0.0);
+        let targets = &mut self.vertices[start..];
         for field in self.layout.fields() {
-            let targets = self.vertices[start..].chunks_exact_mut(self.stride);
             if let Some(from) = primitive.layout.field(field.attribute) {
-                for (target, vertex) in targets.zip(source.chunks_exact(stride)) {
-                    field.write(target, &from.read(vertex));
+                // Cutting the slices into chunks would take longer to divide than to copy a triangle.
+                for vertex in 0..span.len() {
+                    let value = from.read(&source[vertex * stride..]);
+                    field.write(&mut targets[vertex * self.stride..], &value);
                 }
             } else if let Some((_, value)) = baked.values().find(|(a, _)| *a == field.attribute) {
-                targets.for_each(|target| field.write(target, &value));
+                field.fill(targets, self.stride, &value);
             }
         }
     }

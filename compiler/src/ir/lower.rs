@@ -25,18 +25,22 @@ pub fn lower(recording: &Recording, quads: Quads) -> Function<'_> {
                 continue;
             }
             None => {
-                let Some(command) = &records.next_command() else { break };
-                match command.meaning() {
+                let lowered = records.with_next_command(|rest, command| match command.meaning() {
                     Meaning::Set(slots, bits) => {
                         builder.bind_constant(slots, bits);
-                        continue;
+                        None
                     }
-                    Meaning::Transform(transform) => Operation::Transform(transform.map(|_| at)),
-                    Meaning::Select(..) | Meaning::Other => lower_command(
-                        *command,
-                        recording.records_in(at..recording.end()),
-                        &mut records,
-                    ),
+                    Meaning::Transform(transform) => {
+                        Some(Operation::Transform(transform.map(|_| at)))
+                    }
+                    Meaning::Select(..) | Meaning::Other => {
+                        Some(lower_command(command, recording.records_in(at..recording.end()), rest))
+                    }
+                });
+                match lowered {
+                    Some(Some(op)) => op,
+                    Some(None) => continue,
+                    None => break,
                 }
             }
         };
@@ -48,11 +52,11 @@ pub fn lower(recording: &Recording, quads: Quads) -> Function<'_> {
 }
 
 fn lower_command(
-    command: Command<'_>,
+    command: &Command<'_>,
     from_here: Records<'_>,
     rest: &mut Records<'_>,
 ) -> Operation {
-    match command {
+    match *command {
         Command::CallList { list } if list != 0 => Operation::Call(list),
         Command::CallLists { .. } => Operation::CallLists,
         Command::Begin { .. } => {

@@ -91,12 +91,23 @@ impl<'a> Records<'a> {
         Some((Attribute::at(index), bytemuck::cast(*value)))
     }
 
-    /// Takes the next record if it is a command. A [`Record`] around it would cost a slow copy.
+    /// Takes the next record if it is a command.
     #[inline(always)]
     pub fn next_command(&mut self) -> Option<Command<'a>> {
+        self.with_next_command(|_, command| *command)
+    }
+
+    /// Takes the next record if it is a command, and lends it to `receive`. Moving one that has
+    /// just been written field by field would stall the processor.
+    #[inline(always)]
+    pub fn with_next_command<T>(
+        &mut self,
+        receive: impl FnOnce(&mut Self, &Command<'a>) -> T,
+    ) -> Option<T> {
         let opcode = *Opcode::ALL.get(*self.rest.first()? as usize)?;
         self.rest = &self.rest[1..];
-        Some(Command::read_args(opcode, &mut self.rest))
+        let command = Command::read_args(opcode, &mut self.rest);
+        Some(receive(self, &command))
     }
 
     /// Takes the next record if it is a primitive.
@@ -134,7 +145,7 @@ impl<'a> Iterator for Records<'a> {
         let at = self.next_position();
         match self.next_primitive() {
             Some(primitive) => Some((at, Record::Primitive(primitive))),
-            None => Some((at, Record::Command(self.next_command()?))),
+            None => self.with_next_command(|_, command| (at, Record::Command(*command))),
         }
     }
 }

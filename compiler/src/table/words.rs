@@ -53,9 +53,9 @@ macro_rules! several_words {
             fn write(self, out: &mut Vec<u32>) {
                 out.extend_from_slice(&bytemuck::cast::<_, [u32; $words]>(self));
             }
-            #[inline]
+            #[inline(always)]
             fn read(words: &mut &[u32]) -> Self {
-                bytemuck::pod_read_unaligned(bytemuck::cast_slice(take(words, $words)))
+                bytemuck::cast::<[u32; $words], _>(take(words, $words).as_chunks().0[0])
             }
             fn elements(&self) -> usize {
                 $elements

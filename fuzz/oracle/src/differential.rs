@@ -16,7 +16,7 @@ pub fn context<B: Backend>(backend: B, setup: &Setup, tier: Tier) -> Context<B> 
         tier,
         plain_calls: setup.plain_calls,
         relaxed: setup.relaxed,
-        hot_ops: 1,
+        hot_ops: 0,
         compile_share: 1e9,
         code_budget: if has_budget { Config::default().code_budget } else { 0 },
         compilation: Compilation::Manual,

@@ -24,7 +24,8 @@ use crate::{Compilation, Config, JitStats, Tier};
 /// What a batch costs besides its shapes: a thread, a module and cold caches.
 const BATCH_SECONDS: f32 = 500e-6;
 /// A shape is compiled once it has this many times `Config::hot_ops` for each op of its code.
-const RIPE_HEAT: u64 = 2;
+/// By default, native code would by then have saved about a third of the time to compile it.
+const RIPE_HEAT: u64 = 16;
 /// What an op costs to compile, until it has been measured.
 const INITIAL_SECONDS_PER_OP: f32 = 40e-6;
 /// What a function costs besides its ops, in ops.

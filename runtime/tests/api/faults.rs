@@ -84,7 +84,7 @@ fn a_list_whose_optimiser_panics_is_replayed() {
 #[test]
 fn lists_stay_on_the_vm_if_the_code_generator_panics() {
     let compilation = dlvm::Compilation::With(|job| job.spoiled().run());
-    let config = dlvm::Config { compilation, hot_ops: 1, compile_share: 1e9, ..Default::default() };
+    let config = dlvm::Config { compilation, hot_ops: 0, compile_share: 1e9, ..Default::default() };
     let mut gl = Gl::in_group(Canvas::default(), &Default::default(), config);
     define_scene(&mut gl);
     (0..10).for_each(|_| assert_draws_scene(&mut gl));
