@@ -45,6 +45,11 @@ pub(crate) struct Table {
     pub signal: Arc<Signal>,
 }
 
+/// What a call costs the VM, in ops.
+fn weight(program: &Program) -> u64 {
+    (program.ops().len() + OPS_PER_CALL) as u64
+}
+
 impl<B: Backend> Lists<B> for Table {
     #[inline(always)]
     fn call(&self, vm: &mut Machine<B>, name: u32, depth: u32) {
@@ -140,6 +145,9 @@ impl Table {
     ) -> Option<&'a Program> {
         if let Some(program) = list.program.get() {
             list.countdown.set((3 * list.calls.get()).min(MAX_REVIEW_INTERVAL.into()) as u32);
+            if list.calls.get().saturating_mul(weight(program)) < self.native.least_heat() {
+                return Some(program);
+            }
             let requests = self.review_requests.replace(self.review_requests.get() + 1);
             let has_waited = !self.queue_review(name, list);
             if has_waited || requests < REVIEW_BATCH || requests.is_multiple_of(REVIEW_BATCH) {
@@ -173,9 +181,7 @@ impl Table {
     ) -> Option<&'a Arc<Program>> {
         list.countdown.set(u32::MAX);
         let program = vm.compile(&list.recording, speculate, name)?;
-        list.countdown.set(
-            (self.config.hot_ops as usize / (program.ops().len() + OPS_PER_CALL)).max(4) as u32,
-        );
+        list.countdown.set((u64::from(self.config.hot_ops) / weight(&program)).max(4) as u32);
         Some(list.program.get_or_init(|| Arc::new(program)))
     }
 

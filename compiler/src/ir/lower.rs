@@ -33,9 +33,11 @@ pub fn lower(recording: &Recording, quads: Quads) -> Function<'_> {
                     Meaning::Transform(transform) => {
                         Some(Operation::Transform(transform.map(|_| at)))
                     }
-                    Meaning::Select(..) | Meaning::Other => {
-                        Some(lower_command(command, recording.records_in(at..recording.end()), rest))
-                    }
+                    Meaning::Select(..) | Meaning::Other => Some(lower_command(
+                        command,
+                        recording.records_in(at..recording.end()),
+                        rest,
+                    )),
                 });
                 match lowered {
                     Some(Some(op)) => op,

@@ -45,6 +45,9 @@ mod without_jit {
         pub fn calls(&self, _: u32) -> Option<u64> {
             None
         }
+        pub fn least_heat(&self) -> u64 {
+            u64::MAX
+        }
         pub fn remove(&mut self, _: u32) -> u64 {
             0
         }

@@ -77,6 +77,7 @@ pub(crate) struct Native {
     credited: Instant,
     swept: Instant,
     stats: JitStats,
+    least_heat: u64,
 }
 
 impl Native {
@@ -96,6 +97,7 @@ impl Native {
             credited: Instant::now(),
             swept: Instant::now(),
             stats: JitStats::default(),
+            least_heat: 0,
         }
     }
 
@@ -113,6 +115,11 @@ impl Native {
 
     pub fn calls(&self, name: u32) -> Option<u64> {
         self.lists.calls(name)
+    }
+
+    /// The ops that a list must have run to be worth considering. It rises with the crowd.
+    pub fn least_heat(&self) -> u64 {
+        self.least_heat
     }
 
     pub fn remove(&mut self, name: u32) -> u64 {
@@ -216,6 +223,8 @@ impl Native {
             if self.candidates.len() == MAX_CANDIDATES {
                 // These make room for others, and come back hotter if they stay in use.
                 self.candidates.clear();
+                let hot_ops = u64::from(self.config.hot_ops);
+                self.least_heat = (self.least_heat + hot_ops).min(RIPE_HEAT * hot_ops);
             }
             return Vec::new();
         }
