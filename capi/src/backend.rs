@@ -109,13 +109,16 @@ unsafe impl Growable for dlvm_backend {
 
 pub(crate) struct Callbacks {
     table: dlvm_backend,
+    /// The most frequent callback, which is known to be there.
+    command: unsafe extern "C" fn(*mut c_void, *const dlvm_command),
     /// The last draw's layout in both forms, since the next draw usually has the same.
     layout: (Layout, dlvm_layout),
 }
 
 impl Callbacks {
     pub fn new(table: dlvm_backend) -> Outcome<Callbacks> {
-        let has_required = table.command.is_some() && table.draw.is_some() && table.error.is_some();
+        let command = table.command.ok_or(DLVM_ERROR_MISSING_CALLBACK)?;
+        let has_required = table.draw.is_some() && table.error.is_some();
         let buffer_users = [
             table.write_buffer.is_some(),
             table.draw_buffer.is_some(),
@@ -128,7 +131,7 @@ impl Callbacks {
         if table.flags & !KNOWN_FLAGS != 0 {
             return Err(DLVM_ERROR_INVALID_ARGUMENT);
         }
-        Ok(Callbacks { table, layout: (Layout::POSITION, Layout::POSITION.into()) })
+        Ok(Callbacks { table, command, layout: (Layout::POSITION, Layout::POSITION.into()) })
     }
 
     fn memory_draw(&mut self, draw: &Draw<'_>) -> dlvm_draw {
@@ -175,7 +178,8 @@ impl Backend for Callbacks {
     fn command(&mut self, command: Command<'_>) {
         let mut plane = MaybeUninit::uninit();
         let command = dlvm_command::new(command, &mut plane);
-        call!(self.table, command(&command));
+        // SAFETY: the crate's contract; the command's pointers are valid during the call.
+        unsafe { (self.command)(self.table.user, &command) };
     }
 
     fn draw(&mut self, draw: &Draw<'_>) {

@@ -37,6 +37,12 @@ impl<T: Vacancy> NameMap<T> {
         &self.dense
     }
 
+    /// Whether any entry is beyond the array.
+    #[inline(always)]
+    pub fn hashes_names(&self) -> bool {
+        !self.sparse.is_empty()
+    }
+
     /// The number of entries.
     pub fn count(&self) -> usize {
         self.len
@@ -51,8 +57,7 @@ impl<T: Vacancy> NameMap<T> {
     /// The same, but a name beyond the array is looked for only if it `may_be_there`.
     #[inline(always)]
     pub fn get_if(&self, name: u32, may_be_there: impl FnOnce() -> bool) -> Option<&T> {
-        let hashed =
-            || (!self.sparse.is_empty() && may_be_there()).then(|| self.get_sparse(name))?;
+        let hashed = || (self.hashes_names() && may_be_there()).then(|| self.get_sparse(name))?;
         self.dense.get(name as usize).or_else(hashed)
     }
 

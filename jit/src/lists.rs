@@ -59,6 +59,12 @@ impl NativeLists {
         self.slots.get(name).filter(|slot| slot.replay.is_some()).map(|slot| slot.calls.get())
     }
 
+    /// Whether any name with native code is beyond the array of slots.
+    #[inline(always)]
+    pub fn hashes_names(&self) -> bool {
+        self.slots.hashes_names()
+    }
+
     /// The names that have not been called since the last time that this was asked.
     pub fn idle_names(&self) -> Vec<u32> {
         let is_idle =

@@ -32,6 +32,15 @@ pub(crate) struct List {
     pub cost: u32,
 }
 
+impl List {
+    /// Brings its next review forward, to when it has had an eighth more calls.
+    #[cfg(feature = "jit")]
+    pub fn hasten_review(&self) {
+        let soon = u32::try_from(self.calls.get() / 8).unwrap_or(u32::MAX);
+        self.countdown.update(|countdown| countdown.min(soon));
+    }
+}
+
 pub(crate) struct Table {
     pub lists: NameMap<Option<List>>,
     pub native: Native,
@@ -85,6 +94,23 @@ impl Table {
     #[inline(always)]
     pub fn get(&self, name: u32) -> Option<&List> {
         self.lists.get(name)?.as_ref()
+    }
+
+    /// A top-level call. With only the commonest way in inline, its caller saves few registers.
+    #[inline(always)]
+    pub fn enter(&self, vm: &mut Machine<impl Backend>, name: u32) {
+        if !self.native.call(vm, self, name, 0, || false) {
+            if self.native.hashes_names() {
+                self.enter_by_hash(vm, name);
+            } else {
+                self.call_without_native_code(vm, name, 0);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn enter_by_hash(&self, vm: &mut Machine<impl Backend>, name: u32) {
+        self.call(vm, name, 0);
     }
 
     #[inline(never)]

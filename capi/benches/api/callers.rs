@@ -6,7 +6,9 @@ use std::mem::transmute_copy;
 use std::ptr::{null, null_mut};
 
 use dlvm::gl::GL_COMPILE;
-use dlvm::{Attribute, Command, Context, Counter};
+use dlvm::{
+    Attribute, Backend, BufferDraw, BufferId, Command, Context, Counter, Draw, GlError, Layout,
+};
 use dlvm_capi::{gl as table, *};
 use dlvm_gl::Headless;
 
@@ -20,7 +22,7 @@ macro_rules! calls {
             $(fn $method(&mut self, $(_: $type)?);)*
         }
 
-        impl Gl for Rust {
+        impl<B: Backend> Gl for Rust<B> {
             $(#[inline(always)]
             fn $method(&mut self, $($pattern: $type)?) {
                 let $context = &mut self.0;
@@ -93,11 +95,48 @@ calls! {
     pop_matrix() => gl.issue(Command::PopMatrix {}), table::PopMatrix | "glPopMatrix" ();
 }
 
-pub struct Rust(Context<Counter>);
+pub struct Rust<B: Backend>(Context<B>);
 
-impl Rust {
-    pub fn new() -> Rust {
-        Rust(Context::new(Counter::default()))
+impl<B: Backend + Default> Rust<B> {
+    pub fn new() -> Rust<B> {
+        Rust(Context::new(B::default()))
+    }
+}
+
+/// A [`Counter`] that is called as C's is, where the optimiser cannot merge it into the engine.
+pub struct Opaque(Box<dyn Backend>);
+
+impl Default for Opaque {
+    fn default() -> Opaque {
+        Opaque(black_box(Box::new(Counter::default())))
+    }
+}
+
+impl Backend for Opaque {
+    #[inline(always)]
+    fn command(&mut self, command: Command<'_>) {
+        self.0.command(command);
+    }
+
+    fn draw(&mut self, draw: &Draw<'_>) {
+        self.0.draw(draw);
+    }
+
+    fn error(&mut self, error: GlError) {
+        self.0.error(error);
+    }
+
+    fn create_buffer(&mut self, layout: Layout, size: usize, indices: usize) -> Option<BufferId> {
+        self.0.create_buffer(layout, size, indices)
+    }
+
+    #[inline(always)]
+    fn draw_buffer(&mut self, draw: &BufferDraw<'_>) {
+        self.0.draw_buffer(draw);
+    }
+
+    fn delete_buffer(&mut self, buffer: BufferId) {
+        self.0.delete_buffer(buffer);
     }
 }
 

@@ -5,10 +5,11 @@
 
 mod callers;
 
-use callers::{C, Driver, Gl, Rust};
+use callers::{C, Driver, Gl, Opaque, Rust};
 use cpu_time::ThreadTime;
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, Throughput, criterion_group, criterion_main};
+use dlvm::Counter;
 use dlvm::gl::GL_TRIANGLES;
 
 fn measure(group: &mut BenchmarkGroup<'_, WallTime>, name: &str, mut work: impl FnMut()) {
@@ -54,7 +55,7 @@ fn recording(criterion: &mut Criterion) {
     for (size, vertices) in [("triangle", 3), ("small", 36), ("large", 30_000)] {
         let mut group = criterion.benchmark_group(format!("record/{size}"));
         group.throughput(Throughput::Elements(vertices as u64));
-        record(&mut group, "rust", Rust::new(), vertices);
+        record(&mut group, "rust", Rust::<Counter>::new(), vertices);
         record(&mut group, "c", C::new(), vertices);
         record(&mut group, "driver", Driver::new(), vertices);
     }
@@ -96,7 +97,8 @@ fn replaying(criterion: &mut Criterion) {
     for (size, lists, parts) in [("one-small", 1, 1), ("many-small", 1000, 1), ("large", 1, 1000)] {
         for (kind, are_moved) in [("merged", false), ("moved", true)] {
             let mut group = criterion.benchmark_group(format!("replay/{size}-{kind}"));
-            replay(&mut group, "rust", Rust::new(), (lists, parts, are_moved));
+            replay(&mut group, "rust", Rust::<Counter>::new(), (lists, parts, are_moved));
+            replay(&mut group, "rust-dyn", Rust::<Opaque>::new(), (lists, parts, are_moved));
             replay(&mut group, "c", C::new(), (lists, parts, are_moved));
         }
     }

@@ -25,7 +25,7 @@ impl<B: Backend> Context<B> {
             return self.record_or_run_list(name);
         }
         self.machine.start_call(self.work_per_call);
-        self.table.call(&mut self.machine, name, 0);
+        self.table.enter(&mut self.machine, name);
         self.end_call();
     }
 

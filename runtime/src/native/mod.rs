@@ -42,6 +42,9 @@ mod without_jit {
         ) -> bool {
             false
         }
+        pub fn hashes_names(&self) -> bool {
+            false
+        }
         pub fn calls(&self, _: u32) -> Option<u64> {
             None
         }

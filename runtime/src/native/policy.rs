@@ -113,6 +113,11 @@ impl Native {
         self.lists.call(vm, lists, name, depth, may_have_code)
     }
 
+    #[inline(always)]
+    pub fn hashes_names(&self) -> bool {
+        self.lists.hashes_names()
+    }
+
     pub fn calls(&self, name: u32) -> Option<u64> {
         self.lists.calls(name)
     }
@@ -219,7 +224,7 @@ impl Native {
         if self.batch.is_some() || self.candidates.is_empty() || self.stats.failure.is_some() {
             return Vec::new();
         }
-        if !self.candidates.values().any(Candidate::is_ripe) {
+        let Some(ripe) = self.candidates.values().find(|candidate| candidate.is_ripe()) else {
             if self.candidates.len() == MAX_CANDIDATES {
                 // These make room for others, and come back hotter if they stay in use.
                 self.candidates.clear();
@@ -227,12 +232,16 @@ impl Native {
                 self.least_heat = (self.least_heat + hot_ops).min(RIPE_HEAT * hot_ops);
             }
             return Vec::new();
-        }
+        };
         let now = Instant::now();
         let earned = now.duration_since(self.credited).as_secs_f32() * self.config.compile_share;
         (self.credit_seconds, self.credited) =
             ((self.credit_seconds + earned).min(MAX_CREDIT_SECONDS), now);
         if self.credit_seconds < 2.0 * BATCH_SECONDS {
+            // Nothing else would say when the time has been earned.
+            if let Some(Some(list)) = ripe.names.last().and_then(|&name| lists.get(name)) {
+                list.hasten_review();
+            }
             return Vec::new();
         }
         if self.code_bytes() < self.config.code_budget {
