@@ -181,7 +181,7 @@ static void hosts_can_run_the_compiler_themselves(void) {
     for (int i = 0; i < 2; i++) draw_point(gl, 0.25f);
     OK(dlvm_glEndList(gl));
     for (int i = 0; i < 100000 && job == NULL; i++) {
-        OK(dlvm_glCallList(gl, 5));
+        for (int call = 0; call < 2; call++) OK(dlvm_glCallList(gl, 5));
         OK(dlvm_flush(gl));
         OK(dlvm_take_compile_job(gl, &job));
         log_text[0] = 0;

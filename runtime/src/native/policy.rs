@@ -1,9 +1,9 @@
 //! The tiering policy for native code.
 //!
 //! Heat is counted for each shape, since lists of one shape share a function. The hottest shapes
-//! are compiled in batches, once they have run long enough to be likely to repay it, and only with time that the context has earned: a fixed share of the
-//! time that has passed, less the measured time of earlier batches. That bounds the loss even if no
-//! function ever pays for itself.
+//! are compiled in batches, once they have run long enough to be likely to repay it, and only with
+//! time that the context has earned: a fixed share of the time that has passed, less the measured
+//! time of earlier batches. That bounds the loss even if no function ever pays for itself.
 
 use std::cmp::Reverse;
 use std::sync::mpsc::{Receiver, TryRecvError};

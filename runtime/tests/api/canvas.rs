@@ -6,7 +6,7 @@ use std::mem::take;
 use dlvm::gl::*;
 use dlvm::{
     Attribute, Backend, BufferDraw, BufferId, BufferWrite, Command, Config, Context, Draw, GlError,
-    Layout, Limits, ShareGroup, Tier,
+    Layout, Limits, Query, ShareGroup, Tier,
 };
 
 pub const TIERS: [Tier; 4] = [Tier::Plain, Tier::Vm, Tier::Jit, Tier::Auto];
@@ -25,6 +25,7 @@ pub struct Canvas {
     pub draws: usize,
     /// Those of the draws that were not from a buffer.
     pub memory_draws: usize,
+    pub queries: usize,
     pub buffers: HashMap<u32, (Layout, Vec<f32>, Vec<u16>)>,
     pub buffer_requests: u32,
     pub refuses_buffers: bool,
@@ -80,6 +81,11 @@ impl Backend for Canvas {
 
     fn error(&mut self, error: GlError) {
         self.errors.push(error);
+    }
+
+    fn query(&mut self, _: Query, _: &mut [f64; 16]) -> bool {
+        self.queries += 1;
+        false
     }
 
     fn create_buffer(

@@ -8,6 +8,9 @@ mod list_rules;
 #[cfg(feature = "jit")]
 mod native;
 mod optimizations;
+mod pace;
 #[cfg(target_os = "linux")]
 mod process;
 mod threads;
+#[cfg(feature = "jit")]
+mod tiering;

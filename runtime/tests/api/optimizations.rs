@@ -127,20 +127,6 @@ fn a_stream_that_comes_back_is_not_sent_again_until_it_changes() {
 }
 
 #[test]
-fn nothing_waits_while_nothing_merges_and_merging_then_resumes() {
-    let mut gl = context(Tier::Vm);
-    define_mark(&mut gl, 1, 7);
-    for _ in 0..20 {
-        gl.issue(Command::Translatef { x: 0.01, y: 0.0, z: 0.0 });
-        gl.call_list(1);
-    }
-    gl.issue(Command::Translatef { x: 0.01, y: 0.0, z: 0.0 });
-    assert_eq!((gl.backend().draws, gl.backend().commands.len()), (20, 21));
-    gl.call_lists(&[1; 100]);
-    assert_eq!((marks(&mut gl).len(), gl.backend().draws), (120, 22));
-}
-
-#[test]
 fn a_colour_that_is_first_set_between_vertices_still_makes_a_draw() {
     let vertex = |gl: &mut Gl, x| {
         gl.issue(Command::Attribute { attribute: Attribute::POSITION, value: [x, x * x, 0.0, 1.0] })
