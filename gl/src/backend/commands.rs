@@ -1,10 +1,18 @@
 //! Giving commands to the driver.
 
 use dlvm::gl::*;
-use dlvm::{Attribute, Backend, Command, GlError, Query};
+use dlvm::{Attribute, Backend, Command, GlError};
 
 use super::GlBackend;
 use crate::functions::CommandFunctions;
+
+/// A name that the driver has not given out.
+const NO_LIST: u32 = u32::MAX;
+
+#[inline(always)]
+fn is_observed(cap: u32) -> bool {
+    matches!(cap, GL_PRIMITIVE_RESTART | GL_COLOR_MATERIAL)
+}
 
 impl GlBackend {
     /// The commands that come between most draws go straight to the driver when this is inlined.
@@ -25,8 +33,8 @@ impl GlBackend {
                 Command::FrontFace { mode } => (table.FrontFace)(mode),
                 Command::BlendFunc { sfactor, dfactor } => (table.BlendFunc)(sfactor, dfactor),
                 Command::BindTexture { target, texture } => (table.BindTexture)(target, texture),
-                Command::Disable { cap } => (table.Disable)(cap),
-                Command::Enable { cap } if cap != GL_PRIMITIVE_RESTART => (table.Enable)(cap),
+                Command::Disable { cap } if !is_observed(cap) => (table.Disable)(cap),
+                Command::Enable { cap } if !is_observed(cap) => (table.Enable)(cap),
                 Command::Materialfv { face, pname, params } if params.len() == 4 => {
                     self.has_unsettled_current = true;
                     (table.Materialfv)(face, pname, params.as_ptr());
@@ -70,30 +78,41 @@ impl GlBackend {
             // The bindings cannot be given back inside the primitive, should that be needed.
             Command::Begin { .. } => self.give_back_bindings(),
             Command::End {} => self.has_unsettled_current = false,
-            Command::PushAttrib { .. } | Command::PopAttrib {} if self.has_unsettled_current => {
+            Command::Enable { cap: GL_COLOR_MATERIAL } => self.tracks_color = Some(true),
+            Command::Disable { cap: GL_COLOR_MATERIAL } => self.tracks_color = Some(false),
+            Command::PushAttrib { .. } => self.settle_current(),
+            Command::PopAttrib {} => {
                 self.settle_current();
+                self.tracks_color = None;
             }
-            // A needless query would change what Mesa makes of the program's own materials.
-            Command::ColorMaterial { .. } if self.has_unsettled_current && self.tracks_color() => {
+            // Settling for nothing would change what Mesa makes of the program's own materials.
+            Command::ColorMaterial { .. } if self.must_settle() && self.tracks_color() => {
                 self.settle_current();
             }
             _ => {}
         }
     }
 
-    fn tracks_color(&self) -> bool {
+    fn tracks_color(&mut self) -> bool {
         // SAFETY: the promise made to `new`. Inside `glBegin` this raises the command's own error.
-        unsafe { (self.gl.IsEnabled)(GL_COLOR_MATERIAL) != 0 }
+        let ask = || unsafe { (self.gl.IsEnabled)(GL_COLOR_MATERIAL) != 0 };
+        *self.tracks_color.get_or_insert_with(ask)
+    }
+
+    #[inline(always)]
+    fn must_settle(&self) -> bool {
+        self.has_unsettled_current && self.is_mesa
     }
 
     /// Mesa 22 loses track of a colour or material that is set just before `glPushAttrib`,
     /// `glPopAttrib` or `glColorMaterial`. The program may have drawn in between, which dlvm has done
-    /// earlier or not at all. A query makes Mesa take the value in as the draw would have.
-    #[cold]
+    /// earlier or not at all. Any list call makes Mesa take the value in as the draw would have.
+    #[inline(always)]
     fn settle_current(&mut self) {
-        self.has_unsettled_current = false;
-        if self.is_mesa {
-            self.query(Query::State(GL_CURRENT_COLOR), &mut [0.0; 16]);
+        if self.must_settle() {
+            self.has_unsettled_current = false;
+            // SAFETY: the promise made to `new`.
+            unsafe { (self.gl.CallList)(NO_LIST) };
         }
     }
 

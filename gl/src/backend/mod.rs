@@ -59,6 +59,8 @@ pub struct GlBackend {
     draws_nothing: bool,
     /// dlvm has set a current attribute or a material since the last `glEnd`.
     has_unsettled_current: bool,
+    /// Whether `GL_COLOR_MATERIAL` is on, if that is known.
+    tracks_color: Option<bool>,
     is_abandoned: bool,
 }
 
@@ -123,6 +125,7 @@ impl GlBackend {
                 draws_nothing: renderer.starts_with("NOOP"),
                 is_mesa: text.contains("Mesa"),
                 has_unsettled_current: false,
+                tracks_color: None,
                 is_abandoned: false,
             })
         }
