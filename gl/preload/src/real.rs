@@ -54,15 +54,27 @@ fn loaded(library: &CStr) -> Option<*mut c_void> {
         .filter(|handle| !handle.is_null())
 }
 
-/// The path of the library that holds an address.
+/// The path of the library that holds an address. `dladdr` would search all its symbols too.
 pub fn library_of(address: *const c_void) -> Option<&'static CStr> {
-    // SAFETY: `Dl_info` is plain data, which `dladdr` fills in if it succeeds. The name lasts as
-    // long as the library, which is being used.
-    unsafe {
-        let mut info: libc::Dl_info = std::mem::zeroed();
-        (libc::dladdr(address, &mut info) != 0 && !info.dli_fname.is_null())
-            .then(|| CStr::from_ptr(info.dli_fname))
+    type Search = (u64, Option<&'static CStr>);
+    unsafe extern "C" fn visit(info: *mut libc::dl_phdr_info, _: usize, data: *mut c_void) -> i32 {
+        // SAFETY: `data` is the search, and glibc describes a loaded library. Its name lasts as
+        // long as it does, and the one that is found is being used.
+        unsafe {
+            let (info, (address, path)) = (&*info, &mut *data.cast::<Search>());
+            let holds = |segment: &libc::Elf64_Phdr| {
+                let start = info.dlpi_addr.wrapping_add(segment.p_vaddr);
+                segment.p_type == libc::PT_LOAD && address.wrapping_sub(start) < segment.p_memsz
+            };
+            let segments = std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into());
+            *path = segments.iter().any(holds).then(|| CStr::from_ptr(info.dlpi_name));
+            path.is_some().into()
+        }
     }
+    let mut search: Search = (address.addr() as u64, None);
+    // SAFETY: `visit` is given the type that it expects.
+    unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut search).cast()) };
+    search.1
 }
 
 fn exported(name: &CStr) -> Option<*mut c_void> {
