@@ -229,7 +229,9 @@ impl Table {
         let list = recording.map(|recording| {
             // A driver may split compiled quads and immediate ones differently, so a list whose
             // vertices only the driver can compile has to be compiled from its first call.
-            let starts_plain = self.config.tier == Tier::Auto && !recording.has_vertex_materials();
+            let starts_plain = vm.admit(&recording)
+                && self.config.tier == Tier::Auto
+                && !recording.has_vertex_materials();
             List {
                 cost: u32::try_from(recording.bytes())
                     .unwrap_or(u32::MAX)

@@ -152,7 +152,12 @@ fn uncommon_step<B: Backend>(
             (!vm.has_room(matrix_room, attrib_room)).then_some(resume)
         }
         Op::GuardRelaxed { needs_unlit, resume } => {
-            (!vm.may_bake_transforms(needs_unlit)).then_some(resume)
+            if vm.may_bake_transforms(needs_unlit) {
+                program.keep_guards();
+                None
+            } else {
+                Some(resume)
+            }
         }
         Op::Save { slot, resume } => match vm.learn(slot) {
             Some(value) => {

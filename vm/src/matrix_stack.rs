@@ -42,6 +42,8 @@ pub(crate) struct MatrixStack {
     placement: (usize, Placement),
     /// How many meshes in a row have been placed by that product.
     placed_meshes: u32,
+    /// Nothing in `log[..fence]` is baked, sent or not.
+    fence: usize,
 }
 
 impl MatrixStack {
@@ -58,6 +60,7 @@ impl MatrixStack {
             estimates: vec![(0, Estimate::IDENTITY)],
             placement: (0, Placement::IDENTITY),
             placed_meshes: 0,
+            fence: 0,
         }
     }
 
@@ -169,9 +172,7 @@ impl MatrixStack {
     fn pop(&mut self) {
         let Some(below) = self.below.pop() else { return };
         let push = self.top.start - 1;
-        self.log.rewind(push);
-        self.placement.0 = 0;
-        self.matrices.rewind(self.top.first_matrix);
+        self.rewind(push);
         self.estimates.truncate(self.below.len() + 1);
         self.top = below;
         if self.sent > push {
@@ -181,13 +182,19 @@ impl MatrixStack {
 
     #[inline(always)]
     fn clear_top(&mut self) {
-        self.log.rewind(self.top.start);
-        self.placement.0 = 0;
-        self.matrices.rewind(self.top.first_matrix);
+        self.rewind(self.top.start);
         self.sent = self.sent.min(self.top.start);
         if let Some((evaluated, _)) = self.estimates.get_mut(self.below.len()) {
             *evaluated = self.top.start;
         }
+    }
+
+    /// Drops the top level's transforms, and the log from `end` on.
+    #[inline(always)]
+    fn rewind(&mut self, end: usize) {
+        self.log.rewind(end);
+        self.matrices.rewind(self.top.first_matrix);
+        (self.placement.0, self.fence) = (0, self.fence.min(end));
     }
 
     #[inline(always)]
@@ -206,13 +213,20 @@ impl MatrixStack {
         self.send_until(self.log.len(), backend);
     }
 
+    /// Keeps the transforms so far from being baked, as sending them would.
+    #[inline(always)]
+    pub fn set_fence(&mut self) {
+        (self.fence, self.placement.0) = (self.log.len(), 0);
+    }
+
     /// Where the relaxed mode's baked transforms start: at the first unsent push that no load follows.
     fn end_of_base(&self) -> usize {
-        let unsent = &self.log[self.sent..];
+        let start = self.sent.max(self.fence);
+        let unsent = &self.log[start..];
         let is_load = |transform: &Transform<u32>| {
             matches!(transform, Transform::Identity | Transform::Load(_))
         };
-        let after_loads = self.sent + unsent.iter().rposition(is_load).map_or(0, |at| at + 1);
+        let after_loads = start + unsent.iter().rposition(is_load).map_or(0, |at| at + 1);
         self.log[after_loads..]
             .iter()
             .position(|t| *t == Transform::Push)

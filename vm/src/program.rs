@@ -11,9 +11,11 @@ use dlvm_compiler::passes::{Options, optimize};
 use dlvm_compiler::{Mode, Recording};
 use smallvec::SmallVec;
 
-use crate::machine::{Block, STREAMED_INDICES};
+use crate::machine::{Block, STREAMED_INDICES, is_small_shape};
 use crate::store::Allocation;
 use crate::{Backend, Machine};
+
+const TOO_MANY_FAILED_GUARDS: u8 = 16;
 
 /// Bytecode whose meshes are in a machine's store. Give it back with [`Machine::release`].
 pub struct Program {
@@ -77,11 +79,17 @@ impl Program {
 
     /// Whether guards have sent the list to the plain path so often that it is better without them.
     pub fn guards_keep_failing(&self) -> bool {
-        self.failed_guards.load(Relaxed) >= 16
+        self.failed_guards.load(Relaxed) == TOO_MANY_FAILED_GUARDS
     }
 
     pub(crate) fn note_failed_guard(&self) {
-        self.failed_guards.store(self.failed_guards.load(Relaxed).saturating_add(1), Relaxed);
+        let failures = self.failed_guards.load(Relaxed);
+        self.failed_guards.store(failures + u8::from(failures < TOO_MANY_FAILED_GUARDS), Relaxed);
+    }
+
+    /// Keeps the guards however often they fail, since the list would look different without them.
+    pub(crate) fn keep_guards(&self) {
+        self.failed_guards.store(u8::MAX, Relaxed);
     }
 
     #[inline]
@@ -165,7 +173,7 @@ impl<B: Backend> Machine<B> {
         let blocks: Box<[_]> = ops.iter().filter_map(block).collect();
         let extras = (!blocks.is_empty()).then(|| Box::new(Extras { blocks, ..Extras::default() }));
         let program = Program {
-            is_placeable: options.relaxed && are_alike_and_small(&ops),
+            is_placeable: options.relaxed && is_small_shape(recording) && are_alike_and_small(&ops),
             keeps_pace: is_short_or_restless(&ops),
             op_count: ops.len() as u32,
             all_ops: if regions.is_empty() { ops } else { [ops, regions].concat().into() },

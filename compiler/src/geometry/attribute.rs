@@ -231,6 +231,13 @@ impl Layout {
         Layout { present: self.present | attribute.bit(), wide: self.wide | wide }
     }
 
+    /// This layout with room for a colour of any alpha.
+    #[inline]
+    pub fn with_alpha(self) -> Layout {
+        let color = Attribute::COLOR.bit();
+        self.union(Layout { present: color, wide: color })
+    }
+
     /// The layout with room for the vertices of both.
     #[inline]
     pub fn union(self, other: Layout) -> Layout {

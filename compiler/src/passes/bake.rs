@@ -46,7 +46,7 @@ pub(super) fn run(function: &mut Function<'_>) {
 fn share_alpha(function: &mut Function<'_>) {
     let with_alpha = |mesh: &Mesh| {
         let is_colored = mesh.layout.has(Attribute::COLOR) && mesh.vertices <= SMALL_VERTICES;
-        is_colored.then(|| mesh.layout.holding(Attribute::COLOR, [0.0; 4]))
+        is_colored.then(|| mesh.layout.with_alpha())
     };
     if function.drawn_meshes().any(|mesh| with_alpha(mesh) == Some(mesh.layout)) {
         for mesh in function.meshes.values_mut() {

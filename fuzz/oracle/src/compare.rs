@@ -135,3 +135,21 @@ pub(crate) fn compare(expected: &Model, actual: &Model) -> Result<(), String> {
     }
     actual.next().map_or(Ok(()), |event| Err(format!("there is an extra event: {event}")))
 }
+
+/// Checks that two runs in the relaxed mode have baked the same transforms, bit for bit.
+pub(crate) fn compare_baking(first: &Model, second: &Model) -> Result<(), String> {
+    fn visible(model: &Model) -> impl Iterator<Item = (&Event, &Element)> {
+        model.events().iter().filter_map(|event| match event {
+            Event::Element(element) if !element.is_hidden => Some((event, element)),
+            _ => None,
+        })
+    }
+    let places = |Element { corners, conditions, .. }: &Element| {
+        let place = |corner: &Vertex| (corner.position, conditions.is_lit.then_some(corner.normal));
+        (conditions.modelview.bits(), corners.iter().map(place).collect::<Vec<_>>())
+    };
+    match visible(first).zip(visible(second)).find(|((_, a), (_, b))| places(a) != places(b)) {
+        Some(((a, _), (b, _))) => Err(format!("{a} is baked differently, as {b}")),
+        None => Ok(()),
+    }
+}

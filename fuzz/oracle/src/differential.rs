@@ -5,7 +5,7 @@
 
 use dlvm::{Backend, Compilation, Config, Context, Limits, ShareGroup, Stats, Tier};
 
-use crate::compare::compare;
+use crate::compare::{compare, compare_baking};
 use crate::{Case, Model, Observer, Reference, Setup, Step, run};
 
 /// A context with thresholds so low that short programs reach every tier.
@@ -79,9 +79,14 @@ pub fn check_with_stats(case: &Case) -> Result<Stats, String> {
     let (steps, expected, mut gl) = specified_part(case);
     check_tier(&expected, &mut gl, Tier::Plain)?;
     for tier in [Tier::Vm, case.setup.native_tier] {
-        gl = context(Model::under_test(&case.setup).tireless(), &case.setup, tier);
+        let next = context(Model::under_test(&case.setup).tireless(), &case.setup, tier);
+        let previous = std::mem::replace(&mut gl, next);
         _ = run(&mut gl, steps, |_, _| {});
         check_tier(&expected, &mut gl, tier)?;
+        if case.setup.relaxed {
+            compare_baking(previous.backend(), gl.backend())
+                .map_err(|problem| format!("on Tier::{tier:?}, {problem}"))?;
+        }
     }
     Ok(gl.stats())
 }

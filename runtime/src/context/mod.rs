@@ -38,9 +38,8 @@ impl<B: Backend> Context<B> {
 
     /// A context that shares the lists of `group`.
     pub fn in_group(backend: B, group: &ShareGroup, mut config: Config) -> Context<B> {
-        if config.relaxed {
-            config.plain_calls = 0;
-            config.tier = if config.tier == Tier::Plain { Tier::Vm } else { config.tier };
+        if config.relaxed && config.tier == Tier::Plain {
+            config.tier = Tier::Vm;
         }
         Context {
             machine: Machine::new(backend, config.tier == Tier::Plain, config.relaxed),

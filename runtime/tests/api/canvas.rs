@@ -149,7 +149,7 @@ pub fn on_every_tier(limits: Limits, test: impl Fn(&mut Gl)) {
 }
 
 /// A mark is kept in a triangle's depth, as a fraction of this.
-const MARKS: f32 = (1 << 23) as f32;
+pub const MARKS: f32 = (1 << 23) as f32;
 
 pub fn vertices(gl: &mut Gl, mark: u32) {
     for [x, y] in [[0.0, 0.0], [0.5, 0.0], [0.0, 0.5]] {

@@ -11,6 +11,7 @@ mod optimizations;
 mod pace;
 #[cfg(target_os = "linux")]
 mod process;
+mod relaxed;
 mod threads;
 #[cfg(feature = "jit")]
 mod tiering;

@@ -105,7 +105,7 @@ impl<B: Backend> Machine<B> {
         }
         let (page, own) = (page_of(position), self.store.layout(page_of(position)));
         // Room for any alpha lets later colours in without another look.
-        let layout = Baked { color: baked.color.map(|_| [0.0; 4]), ..baked }.widen(own);
+        let layout = baked.widen(if baked.color.is_some() { own.with_alpha() } else { own });
         if self.store.template(position, layout).is_none() {
             self.make_template(program, mesh, layout);
         }

@@ -92,12 +92,12 @@ impl<B: Backend> Machine<B> {
         sphere: [f32; 4],
         indices: impl Fn() -> u32,
     ) -> bool {
-        if self.is_relaxed && self.registers.dirty.contains(Slot::MODELVIEW) {
+        if self.has_small_shapes && self.registers.dirty.contains(Slot::MODELVIEW) {
             // Whether this mesh and later ones are baked must not depend on culling.
             if program.is_placeable {
                 return false;
             }
-            self.send_state(Slot::MODELVIEW.into());
+            self.fence_transforms();
         }
         let is_new = self.prepare_frustum(1);
         let is_culled = self.is_outside(sphere);

@@ -31,6 +31,7 @@ use self::hazards::Hazards;
 use self::immediate::Assembler;
 use self::pace::Pace;
 use self::pending::Pending;
+pub(crate) use self::relaxed::is_small_shape;
 use self::stacks::AttribFrame;
 use crate::matrix_stack::MatrixStack;
 use crate::memo::Memo;
@@ -68,6 +69,9 @@ pub struct Machine<B> {
     is_eager: bool,
     /// May bake transforms into vertices.
     pub(crate) is_relaxed: bool,
+    /// In that mode, a list has been defined whose calls may be baked. What they are baked
+    /// relative to must then not depend on pace or culling.
+    has_small_shapes: bool,
     /// Another texture unit has been active, and may be generating coordinates unseen.
     has_used_other_units: bool,
     /// The index in `matrices` of the current stack, if it is one of them and its depth is known.
@@ -115,6 +119,7 @@ impl<B: Backend> Machine<B> {
             gathers_vertices: !capabilities.has_immediate_mode,
             is_eager,
             is_relaxed,
+            has_small_shapes: false,
             has_used_other_units: false,
             current_stack: Some(0),
             matrices: [

@@ -78,9 +78,8 @@ impl<B: Backend> Machine<B> {
     /// Starts or stops sending transforms directly. No draw is pending and no transform unsent.
     #[inline(always)]
     pub(super) fn choose_pace(&mut self) {
-        // What the relaxed mode bakes must not depend on what was drawn before.
         let is_direct =
-            self.pace.lone_draws == LONE_DRAWS && !self.culling.is_paying && !self.is_relaxed;
+            self.pace.lone_draws == LONE_DRAWS && !self.culling.is_paying && !self.has_small_shapes;
         if is_direct && !self.pace.is_direct {
             self.send_matrix_mode();
         }

@@ -22,9 +22,8 @@ impl<B: Backend> Machine<B> {
         if may_be_instance || !self.has_room(room, 0) || self.current_stack != Some(0) {
             return false;
         }
-        if self.is_relaxed {
-            // What later meshes are baked relative to must not depend on culling.
-            self.send_state(Slot::MODELVIEW.into());
+        if self.has_small_shapes {
+            self.fence_transforms();
         }
         // This cannot wait, since the backend's matrix is about to change behind the log's back.
         if tests > 0 {

@@ -5,14 +5,66 @@
 
 use dlvm_compiler::bytecode::StoredMesh;
 use dlvm_compiler::gl::GL_RENDER;
-use dlvm_compiler::{Attribute, Baked, Slot, Slots};
+use dlvm_compiler::{Attribute, Baked, Command, Meaning, Record, Recording, Slot, Slots};
 
 use super::Machine;
 use super::copies::BAKEABLE;
 use crate::store::page_of;
 use crate::{Backend, Program};
 
+/// A list with more vertices than this is worth a draw of its own, and worth culling.
+const MAX_PLACED_VERTICES: usize = 96;
+
+/// Whether a list is a few vertices, and sets nothing that would keep them from the next call's.
+pub(crate) fn is_small_shape(recording: &Recording) -> bool {
+    let mut vertices = 0;
+    let is_light = |(_, record)| match record {
+        Record::Primitive(primitive) => {
+            vertices += primitive.count;
+            vertices <= MAX_PLACED_VERTICES
+        }
+        Record::Command(Command::Attribute { .. }) => true,
+        Record::Command(command) => matches!(command.meaning(), Meaning::Transform(_)),
+    };
+    recording.draws() > 0 && recording.records().all(is_light)
+}
+
+/// Whether the optimiser may find a push to remove, and with it a reason to send transforms.
+fn has_pushes(recording: &Recording) -> bool {
+    recording.records().any(|(_, record)| match record {
+        Record::Command(Command::PushAttrib { .. }) => true,
+        Record::Command(Command::PushMatrix {}) => recording.draws() > 0,
+        _ => false,
+    })
+}
+
 impl<B: Backend> Machine<B> {
+    /// Takes note of a new list, and says whether it looks the same before it is optimised as after.
+    pub fn admit(&mut self, recording: &Recording) -> bool {
+        if !self.is_relaxed {
+            return true;
+        }
+        if !is_small_shape(recording) {
+            return !has_pushes(recording);
+        }
+        if !std::mem::replace(&mut self.has_small_shapes, true) {
+            // Until now, pace and culling have decided which transforms are still waiting.
+            self.fence_transforms();
+            self.pace.is_direct = false;
+        }
+        false
+    }
+
+    /// Leaves later meshes to be baked as if a draw had come now, which culling may yet drop.
+    #[inline(always)]
+    pub(super) fn fence_transforms(&mut self) {
+        if self.unsent_stacks == 1 {
+            self.matrices[0].set_fence();
+        } else {
+            self.send_state(Slot::MODELVIEW.into());
+        }
+    }
+
     /// Whether baking a modelview transform changes no more than rounding, and, if `needs_unlit`,
     /// would not even if the normal were left as it is.
     pub(crate) fn may_bake_transforms(&mut self, needs_unlit: bool) -> bool {

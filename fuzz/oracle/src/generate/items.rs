@@ -99,6 +99,7 @@ impl Generator<'_> {
             4..=11 => self.state_change(),
             12 | 13 => self.echo(),
             14 | 15 => self.transform(),
+            16 | 17 if self.setup.relaxed && depth > 0 => self.moved_call(depth - 1),
             16..=18 => self.call(),
             19 => self.array_draw(),
             20 if self.has(Trait::Culling) => self.camera(),
@@ -140,6 +141,19 @@ impl Generator<'_> {
             34..=36 if self.has(Trait::Culling) => self.group(2),
             _ => self.primitive(),
         }
+    }
+
+    /// A call under transforms that the relaxed mode may bake, after whatever may have sent them.
+    fn moved_call(&mut self, depth: usize) {
+        self.issue(Command::PushMatrix {});
+        self.transform();
+        let count = self.below(3);
+        self.items(count, depth);
+        if depth > 0 && self.one_in(2) {
+            self.moved_call(depth - 1);
+        }
+        self.call();
+        self.issue(Command::PopMatrix {});
     }
 
     /// A push/pop pair of nothing but state, transforms and draws, which can be culled as a whole.

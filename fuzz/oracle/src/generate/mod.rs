@@ -259,6 +259,8 @@ impl Generator<'_> {
         let count = self.skewed(&[2, 1, 3, 4, 6, 10, 0]);
         if self.one_in(6) {
             self.state_change();
+        } else if self.setup.relaxed && self.one_in(3) {
+            self.primitive();
         } else {
             self.items(count, 3);
         }
