@@ -179,7 +179,7 @@ fn mark_attrib_pairs(function: &Function<'_>, steps: &mut [Step]) {
             Role::Draw | Role::Transform(_) => {}
             Role::PushAttrib(mask) => open.push((index, mask, Slots::NONE)),
             Role::PopAttrib => match open.pop() {
-                Some((push, mask, changed)) if !splits_color_from_material(mask, changed) => {
+                Some((push, mask, changed)) if !drivers_disagree(mask, changed) => {
                     steps[push].restores = changed & Slots::saved_by(mask);
                     (steps[push].is_removed, steps[index].is_removed) = (true, true);
                     if let Some((_, _, outer)) = open.last_mut() {
@@ -193,10 +193,12 @@ fn mark_attrib_pairs(function: &Function<'_>, steps: &mut [Step]) {
     }
 }
 
-/// With `GL_COLOR_MATERIAL` on, such a pop restores a material that the colour still differs from,
-/// and drivers disagree on the result.
-fn splits_color_from_material(mask: u32, changed: Slots) -> bool {
-    mask & (GL_LIGHTING_BIT | GL_CURRENT_BIT) == GL_LIGHTING_BIT && changed.contains(Slot::COLOR)
+/// Whether only the driver knows what a pop makes of these changes.
+fn drivers_disagree(mask: u32, changed: Slots) -> bool {
+    // With `GL_COLOR_MATERIAL` on, this restores a material that the colour still differs from.
+    let splits_color_from_material = mask & (GL_LIGHTING_BIT | GL_CURRENT_BIT) == GL_LIGHTING_BIT
+        && changed.contains(Slot::COLOR);
+    splits_color_from_material || changed.intersects(Slots::unreliably_saved_by(mask))
 }
 
 fn mark_matrix_pairs(stretch: &mut [Step]) {

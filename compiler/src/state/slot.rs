@@ -331,6 +331,14 @@ impl fmt::Display for Slot {
 }
 
 impl Slots {
+    /// Those of the saved slots that a driver may fail to restore. Mesa's `GL_ENABLE_BIT` leaves
+    /// out the lights.
+    #[inline]
+    pub fn unreliably_saved_by(mask: u32) -> Slots {
+        let is_unreliable = mask & (GL_ENABLE_BIT | GL_LIGHTING_BIT) == GL_ENABLE_BIT;
+        if is_unreliable { Slots::span(Slot::LIGHT0, Slot::LIGHT7) } else { Slots::NONE }
+    }
+
     /// The slots that `glPushAttrib(mask)` saves.
     #[inline]
     pub fn saved_by(mask: u32) -> Slots {

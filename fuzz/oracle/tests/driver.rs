@@ -2,7 +2,7 @@
 //! `DLVM_SEEDS=N` runs more programs.
 
 use dlvm::gl::*;
-use dlvm::{Backend, Command, Query, Slots, Tier};
+use dlvm::{Backend, Command, Query, Slot, Slots, Tier};
 use dlvm_gl::{GlBackend, Headless};
 
 use dlvm_oracle::differential::{context, run_for_costs};
@@ -112,5 +112,57 @@ fn lists_match_immediate_mode() {
     let seeds = std::env::var("DLVM_SEEDS").map_or(30, |seeds| seeds.parse().expect("a number"));
     for seed in 0..seeds {
         assert_holds(&seeded(seed, Audience::Driver), check);
+    }
+}
+
+/// For each slot that the optimiser follows through `glPushAttrib`, a command that changes it.
+fn changes() -> Vec<Command<'static>> {
+    let (face, params) = (GL_FRONT_AND_BACK, &[0.1, 0.3, 0.5, 0.7]);
+    let materials = [GL_AMBIENT, GL_DIFFUSE, GL_SPECULAR, GL_EMISSION]
+        .map(|pname| Command::Materialfv { face, pname, params });
+    let is_followed = |&&cap: &&u32| cap != GL_COLOR_MATERIAL && Slot::of_switch(cap).is_some();
+    let switches = SWITCHES.iter().filter(is_followed).map(|&cap| Command::Enable { cap });
+    let settings = [
+        Command::Materialfv { face, pname: GL_SHININESS, params: &[8.0] },
+        Command::PolygonMode { face, mode: GL_LINE },
+        Command::ShadeModel { mode: GL_FLAT },
+        Command::FrontFace { mode: GL_CW },
+        Command::CullFace { mode: GL_FRONT },
+        Command::PolygonOffset { factor: 1.0, units: 2.0 },
+        Command::LineWidth { width: 2.0 },
+        Command::LineStipple { factor: 2, pattern: 0xf0f0 },
+        Command::PointSize { size: 2.0 },
+        Command::BlendFunc { sfactor: GL_SRC_ALPHA, dfactor: GL_ONE },
+        Command::AlphaFunc { func: GL_GREATER, reference: 0.5 },
+        Command::ColorMask { red: false, green: true, blue: false, alpha: true },
+        Command::DepthFunc { func: GL_LEQUAL },
+        Command::DepthMask { flag: false },
+    ];
+    switches.chain(materials).chain(settings).collect()
+}
+
+/// Drivers stray from the specification here: Mesa's `GL_ENABLE_BIT` does not restore the lights.
+#[test]
+fn each_attribute_group_restores_what_it_does_in_the_driver() {
+    let call = |list| Step::Issue(Command::CallList { list });
+    let initial = |slot: Slot| slot.command(Box::leak(Box::new(slot.initial())));
+    let written = changes().iter().fold(Slots::NONE, |all, change| all | change.effects().writes);
+    for mask in (0..20).map(|bit| 1 << bit) {
+        let pair = [vec![Command::PushAttrib { mask }], changes(), vec![Command::PopAttrib {}]];
+        let pair: Vec<_> = pair.concat().into_iter().map(Step::Issue).collect();
+        let undo: Vec<_> = written.into_iter().filter_map(initial).map(Step::Issue).collect();
+        let steps = [
+            // The optimiser may remove this pair.
+            &[Step::NewList(1, GL_COMPILE)][..],
+            &pair,
+            &[Step::EndList, call(1), Step::Inspect],
+            &undo,
+            // After a call, the machine skips what it takes to be in force.
+            &pair,
+            &[call(2)],
+            &undo,
+            &[Step::Inspect],
+        ];
+        assert_holds(&Case { steps: steps.concat(), ..Case::default() }, check);
     }
 }

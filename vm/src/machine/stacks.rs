@@ -20,6 +20,7 @@ const TEXTURE_STACK: usize = 2;
 /// What was known when `glPushAttrib` ran.
 pub(super) struct AttribFrame {
     saved: Slots,
+    unreliable: Slots,
     known: Slots,
     /// The values of the known slots, in order.
     values: Vec<Bits>,
@@ -247,6 +248,7 @@ impl<B: Backend> Machine<B> {
             self.attrib_stack.clear();
             self.attrib_stack.resize_with(depth as usize, || AttribFrame {
                 saved,
+                unreliable: Slots::NONE,
                 known: Slots::NONE,
                 values: Vec::new(),
                 was_first_unit: false,
@@ -261,12 +263,12 @@ impl<B: Backend> Machine<B> {
         if self.attrib_stack.len() >= self.capabilities.attrib_depth as usize {
             return;
         }
-        let saved = Slots::saved_by(mask);
+        let (saved, unreliable) = (Slots::saved_by(mask), Slots::unreliably_saved_by(mask));
         let known = saved - self.registers.unknown;
         let mut values = self.spare_frames.pop().unwrap_or_default();
         values.extend(known.into_iter().map(|slot| self.registers.sent[slot.index()]));
         let was_first_unit = self.is_first_unit();
-        self.attrib_stack.push(AttribFrame { saved, known, values, was_first_unit });
+        self.attrib_stack.push(AttribFrame { saved, unreliable, known, values, was_first_unit });
     }
 
     pub(super) fn note_pop_attrib(&mut self) {
@@ -274,7 +276,10 @@ impl<B: Backend> Machine<B> {
         if self.registers.unknown.contains(Slot::ATTRIB_STACK) {
             return self.forget(Slots::saved_by(GL_ALL_ATTRIB_BITS));
         }
-        let Some(AttribFrame { saved, known, mut values, was_first_unit }) = frame else { return };
+        let Some(AttribFrame { saved, unreliable, known, mut values, was_first_unit }) = frame
+        else {
+            return;
+        };
         let mut lost = saved - known;
         if !(was_first_unit && self.is_first_unit()) && saved.intersects(Slots::TEXTURE_UNIT) {
             lost |= Slots::TEXTURE_UNIT;
@@ -282,10 +287,12 @@ impl<B: Backend> Machine<B> {
         // A texture that was deleted meanwhile is not bound again.
         lost |= saved & Slot::TEXTURE_BINDING.into();
         let tracked_color = self.registers.value(Slot::COLOR_MATERIAL) != Some([0; 4]);
-        known
-            .into_iter()
-            .zip(values.drain(..))
-            .for_each(|(slot, value)| self.registers.note_sent(slot, value));
+        for (slot, value) in known.into_iter().zip(values.drain(..)) {
+            if unreliable.contains(slot) && self.registers.value(slot) != Some(value) {
+                lost.assign(slot, true);
+            }
+            self.registers.note_sent(slot, value);
+        }
         if saved.contains(Slot::COLOR_MATERIAL)
             && (tracked_color || self.registers.value(Slot::COLOR_MATERIAL) != Some([0; 4]))
         {
