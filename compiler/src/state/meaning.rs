@@ -98,17 +98,20 @@ fn faces(face: u32, fronts: Slots) -> Option<Slots> {
     }
 }
 
-#[inline(always)]
-fn material_colors(face: u32, pname: u32) -> Option<Slots> {
-    let fronts = match pname {
-        GL_AMBIENT => Slot::FRONT_AMBIENT.into(),
-        GL_DIFFUSE => Slot::FRONT_DIFFUSE.into(),
-        GL_AMBIENT_AND_DIFFUSE => Slots::of(&[Slot::FRONT_AMBIENT, Slot::FRONT_DIFFUSE]),
-        GL_SPECULAR => Slot::FRONT_SPECULAR.into(),
-        GL_EMISSION => Slot::FRONT_EMISSION.into(),
-        _ => return None,
-    };
-    faces(face, fronts)
+impl Slots {
+    /// The colours that `glMaterial` or `glColorMaterial` names with these arguments.
+    #[inline(always)]
+    pub fn material_colors(face: u32, pname: u32) -> Option<Slots> {
+        let fronts = match pname {
+            GL_AMBIENT => Slot::FRONT_AMBIENT.into(),
+            GL_DIFFUSE => Slot::FRONT_DIFFUSE.into(),
+            GL_AMBIENT_AND_DIFFUSE => Slots::of(&[Slot::FRONT_AMBIENT, Slot::FRONT_DIFFUSE]),
+            GL_SPECULAR => Slot::FRONT_SPECULAR.into(),
+            GL_EMISSION => Slot::FRONT_EMISSION.into(),
+            _ => return None,
+        };
+        faces(face, fronts)
+    }
 }
 
 #[inline(always)]
@@ -118,7 +121,7 @@ fn material(face: u32, pname: u32, params: &[f32]) -> Option<Meaning<'static>> {
         let slots = faces(face, Slot::FRONT_SHININESS.into())?;
         return Some(Meaning::Set(slots, [shininess.to_bits(), 0, 0, 0]));
     }
-    Some(Meaning::Set(material_colors(face, pname)?, float_bits(*params.first_chunk()?)))
+    Some(Meaning::Set(Slots::material_colors(face, pname)?, float_bits(*params.first_chunk()?)))
 }
 
 #[inline(always)]
@@ -213,7 +216,9 @@ impl<'a> Command<'a> {
             Command::BindTexture { target: GL_TEXTURE_2D, texture } => {
                 select(Slot::TEXTURE_BINDING, texture)
             }
-            Command::ColorMaterial { face, mode } if material_colors(face, mode).is_some() => {
+            Command::ColorMaterial { face, mode }
+                if Slots::material_colors(face, mode).is_some() =>
+            {
                 Meaning::Select(Slot::COLOR_MATERIAL_MODE, [face, mode, 0, 0])
             }
             Command::ListBase { base } => select(Slot::LIST_BASE, base),

@@ -90,6 +90,27 @@ SAME(colour_material_target_changes_between_draws)
     }
 }
 
+SAME(material_between_vertices_yields_to_colour_material)
+{
+    light_on();
+    glEnable(GL_COLOR_MATERIAL);
+    ROUNDS(s, 3) {
+        static const GLenum tracked[] = {GL_AMBIENT_AND_DIFFUSE, GL_EMISSION, GL_DIFFUSE};
+        glColorMaterial(GL_FRONT_AND_BACK, tracked[s]);
+        rgb(GREEN);
+        LIST(1) {
+            glBegin(GL_TRIANGLES);
+            material(GL_FRONT_AND_BACK, GL_DIFFUSE, RED);
+            glVertex2f(2, 2);
+            glVertex2f(30, 2);
+            material(GL_FRONT_AND_BACK, GL_DIFFUSE, BLUE);
+            glVertex2f(2, 30);
+            glEnd();
+        }
+        cell(63);
+    }
+}
+
 SAME(callers_attribute_stack_restores_the_lists_colour)
 {
     light_on();

@@ -3,10 +3,7 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use dlvm_compiler::gl::GL_COLOR_MATERIAL;
-use dlvm_compiler::{
-    Bits, Command, LatePrimitive, MaterialRun, Mode, Recording, Slot, Slots, float_bits,
-};
+use dlvm_compiler::{Bits, LatePrimitive, MaterialRun, Mode, Recording, Slot, Slots, float_bits};
 
 use super::Machine;
 use crate::{Backend, BlockId};
@@ -77,7 +74,10 @@ impl<B: Backend> Machine<B> {
         self.send_draws();
         self.send_state(Slots::ALL - own);
         self.use_flat_shading(false);
-        let Some([tracks_color, ..]) = self.learn(Slot::COLOR_MATERIAL) else { return false };
+        // A material that follows the colour ignores `glMaterial`, but not in Mesa's lists.
+        if own.intersects(self.tracked_materials()) {
+            return false;
+        }
         // A shader sees the materials from before `glBegin`, which have not been sent.
         let hazards = self.hazards();
         if hazards.may_use_shader || hazards.forbid_merging(Mode::Lines) {
@@ -88,12 +88,16 @@ impl<B: Backend> Machine<B> {
         // Setting these again covers a driver that loses what follows the last vertex.
         self.registers.unknown |= own;
         finals.iter().for_each(|&(slot, value)| self.registers.set(slot, value));
-        if tracks_color != 0 {
-            // The block may have overwritten materials that should follow the colour.
-            self.send_state(Slots::COLOR);
-            self.backend.command(Command::Disable { cap: GL_COLOR_MATERIAL });
-            self.backend.command(Command::Enable { cap: GL_COLOR_MATERIAL });
-        }
         true
+    }
+
+    /// The materials that may be following the current colour.
+    fn tracked_materials(&mut self) -> Slots {
+        if self.is(Slot::COLOR_MATERIAL, 0) {
+            return Slots::NONE;
+        }
+        let mode = self.registers.value(Slot::COLOR_MATERIAL_MODE);
+        mode.and_then(|[face, pname, ..]| Slots::material_colors(face, pname))
+            .unwrap_or(Slots::MATERIALS)
     }
 }
