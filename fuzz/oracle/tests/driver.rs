@@ -141,7 +141,7 @@ fn changes() -> Vec<Command<'static>> {
     switches.chain(materials).chain(settings).collect()
 }
 
-/// Drivers stray from the specification here: Mesa's `GL_ENABLE_BIT` does not restore the lights.
+/// Drivers stray from the specification here, so dlvm must not assume too much.
 #[test]
 fn each_attribute_group_restores_what_it_does_in_the_driver() {
     let call = |list| Step::Issue(Command::CallList { list });
@@ -160,6 +160,10 @@ fn each_attribute_group_restores_what_it_does_in_the_driver() {
             // After a call, the machine skips what it takes to be in force.
             &pair,
             &[call(2)],
+            &undo,
+            &[Step::Inspect, Step::Issue(Command::PushAttrib { mask: GL_ALL_ATTRIB_BITS })],
+            &pair,
+            &[Step::Issue(Command::PopAttrib {}), call(2)],
             &undo,
             &[Step::Inspect],
         ];

@@ -20,6 +20,7 @@ const TEXTURE_STACK: usize = 2;
 /// What was known when `glPushAttrib` ran.
 pub(super) struct AttribFrame {
     saved: Slots,
+    /// Those that the driver may fail to restore.
     unreliable: Slots,
     known: Slots,
     /// The values of the known slots, in order.
@@ -280,6 +281,8 @@ impl<B: Backend> Machine<B> {
         else {
             return;
         };
+        // Mesa 22 forgets what has changed under an inner push of other groups.
+        self.attrib_stack.iter_mut().for_each(|outer| outer.unreliable |= Slots::ALL - saved);
         let mut lost = saved - known;
         if !(was_first_unit && self.is_first_unit()) && saved.intersects(Slots::TEXTURE_UNIT) {
             lost |= Slots::TEXTURE_UNIT;
