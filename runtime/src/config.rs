@@ -44,8 +44,8 @@ pub struct Config {
     /// How lists are run.
     pub tier: Tier,
     /// Lets transforms be baked into vertices, so that draws merge across them. Positions and
-    /// normals then round differently: see `docs/relaxed.md`. Lists are optimised from their first
-    /// call, even under [`Tier::Plain`], so that they look the same on every call.
+    /// normals then round differently: see `docs/relaxed.md`. Lists that may be baked are optimised
+    /// from their first call, even under [`Tier::Plain`], so that they look the same on every call.
     pub relaxed: bool,
     /// A list is replayed plainly this often before it is optimised. Unless that is 0, a list
     /// that replaces one which had only a few calls is replayed as often as that one was.
