@@ -2,7 +2,8 @@
 //! `DLVM_SEEDS=N` runs more programs.
 
 use dlvm::gl::*;
-use dlvm::{Backend, Command, Query, Slot, Slots, Tier};
+use dlvm::{Attribute, Backend, Command, Query, Slot, Slots, Tier};
+use dlvm_compiler::Meaning;
 use dlvm_gl::{GlBackend, Headless};
 
 use dlvm_oracle::differential::{context, run_for_costs};
@@ -137,36 +138,52 @@ fn changes() -> Vec<Command<'static>> {
         Command::ColorMask { red: false, green: true, blue: false, alpha: true },
         Command::DepthFunc { func: GL_LEQUAL },
         Command::DepthMask { flag: false },
+        Command::MatrixMode { mode: GL_PROJECTION },
+        Command::ActiveTexture { texture: GL_TEXTURE1 },
+        Command::ColorMaterial { face: GL_FRONT, mode: GL_EMISSION },
+        Command::Attribute { attribute: Attribute::COLOR, value: *params },
+        Command::Attribute { attribute: Attribute::NORMAL, value: *params },
     ];
     switches.chain(materials).chain(settings).collect()
+}
+
+/// Steps that make a change under a push of `mask`, in each place where dlvm acts on what it
+/// expects of the pop.
+fn pushed_change(mask: u32, change: Command<'static>) -> Vec<Step> {
+    let push = |mask| Step::Issue(Command::PushAttrib { mask });
+    let (pop, call) =
+        (Step::Issue(Command::PopAttrib {}), |list| Step::Issue(Command::CallList { list }));
+    let pair = [push(mask), Step::Issue(change), pop];
+    let written = match change.meaning() {
+        Meaning::Set(slots, _) => slots,
+        Meaning::Select(slot, _) => slot.into(),
+        other => panic!("{change} is not followed: {other:?}"),
+    };
+    let initial = |slot: Slot| slot.command(Box::leak(Box::new(slot.initial())));
+    let undo: Vec<_> = written.into_iter().filter_map(initial).map(Step::Issue).collect();
+    // After a call, the machine skips what it takes to be in force.
+    let undo_after_call = [&[call(2)][..], &undo, &[Step::Inspect]].concat();
+    [
+        // The optimiser may remove this pair.
+        &[Step::NewList(1, GL_COMPILE)][..],
+        &pair,
+        &[Step::EndList, call(1), Step::Inspect],
+        &undo,
+        &pair,
+        &undo_after_call,
+        &[push(GL_ALL_ATTRIB_BITS)],
+        &pair,
+        &[pop],
+        &undo_after_call,
+    ]
+    .concat()
 }
 
 /// Drivers stray from the specification here, so dlvm must not assume too much.
 #[test]
 fn each_attribute_group_restores_what_it_does_in_the_driver() {
-    let call = |list| Step::Issue(Command::CallList { list });
-    let initial = |slot: Slot| slot.command(Box::leak(Box::new(slot.initial())));
-    let written = changes().iter().fold(Slots::NONE, |all, change| all | change.effects().writes);
     for mask in (0..20).map(|bit| 1 << bit) {
-        let pair = [vec![Command::PushAttrib { mask }], changes(), vec![Command::PopAttrib {}]];
-        let pair: Vec<_> = pair.concat().into_iter().map(Step::Issue).collect();
-        let undo: Vec<_> = written.into_iter().filter_map(initial).map(Step::Issue).collect();
-        let steps = [
-            // The optimiser may remove this pair.
-            &[Step::NewList(1, GL_COMPILE)][..],
-            &pair,
-            &[Step::EndList, call(1), Step::Inspect],
-            &undo,
-            // After a call, the machine skips what it takes to be in force.
-            &pair,
-            &[call(2)],
-            &undo,
-            &[Step::Inspect, Step::Issue(Command::PushAttrib { mask: GL_ALL_ATTRIB_BITS })],
-            &pair,
-            &[Step::Issue(Command::PopAttrib {}), call(2)],
-            &undo,
-            &[Step::Inspect],
-        ];
-        assert_holds(&Case { steps: steps.concat(), ..Case::default() }, check);
+        let steps = changes().into_iter().flat_map(|change| pushed_change(mask, change)).collect();
+        assert_holds(&Case { steps, ..Case::default() }, check);
     }
 }

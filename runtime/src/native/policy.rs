@@ -1,9 +1,9 @@
 //! The tiering policy for native code.
 //!
 //! Heat is counted for each shape, since lists of one shape share a function. The hottest shapes
-//! are compiled in batches, once they have run long enough to be likely to repay it, and only with
-//! time that the context has earned: a fixed share of the time that has passed, less the measured
-//! time of earlier batches. That bounds the loss even if no function ever pays for itself.
+//! are compiled in batches, and only with time that the context has earned: a fixed share of the
+//! time that has passed, less the measured time of earlier batches. That bounds the loss even if no
+//! function ever pays for itself. While such time is scarce, it goes to shapes that are likely to.
 
 use std::cmp::Reverse;
 use std::sync::mpsc::{Receiver, TryRecvError};
@@ -26,6 +26,10 @@ const BATCH_SECONDS: f32 = 500e-6;
 /// A shape is compiled once it has this many times `Config::hot_ops` for each op of its code.
 /// By default, native code would by then have saved about a third of the time to compile it.
 const RIPE_HEAT: u64 = 16;
+/// With this much credit the context is mostly idle or elsewhere, and need not wait for ripeness.
+const SPARE_SECONDS: f32 = 3e-3;
+/// A shape then needs only this many times `Config::hot_ops`.
+const WARM_HEAT: u64 = 8;
 /// What an op costs to compile, until it has been measured.
 const INITIAL_SECONDS_PER_OP: f32 = 40e-6;
 /// What a function costs besides its ops, in ops.
@@ -47,12 +51,6 @@ struct Candidate {
     heat: u64,
     /// The lists that have asked. They get the code as it arrives, which keeps it alive for others.
     names: Vec<u32>,
-}
-
-impl Candidate {
-    fn is_ripe(&self) -> bool {
-        self.heat >= self.ripe_heat
-    }
 }
 
 struct Batch {
@@ -224,28 +222,30 @@ impl Native {
         if self.batch.is_some() || self.candidates.is_empty() || self.stats.failure.is_some() {
             return Vec::new();
         }
-        let Some(ripe) = self.candidates.values().find(|candidate| candidate.is_ripe()) else {
-            if self.candidates.len() == MAX_CANDIDATES {
-                // These make room for others, and come back hotter if they stay in use.
-                self.candidates.clear();
-                let hot_ops = u64::from(self.config.hot_ops);
-                self.least_heat = (self.least_heat + hot_ops).min(RIPE_HEAT * hot_ops);
-            }
+        let warm_heat = WARM_HEAT * u64::from(self.config.hot_ops);
+        let hottest = self.candidates.values().max_by_key(|candidate| candidate.heat);
+        let waiting = hottest.filter(|candidate| candidate.heat >= warm_heat);
+        let Some(&name) = waiting.and_then(|candidate| candidate.names.last()) else {
+            self.thin_out_candidates();
             return Vec::new();
         };
         let now = Instant::now();
         let earned = now.duration_since(self.credited).as_secs_f32() * self.config.compile_share;
         (self.credit_seconds, self.credited) =
             ((self.credit_seconds + earned).min(MAX_CREDIT_SECONDS), now);
-        if self.credit_seconds < 2.0 * BATCH_SECONDS {
+        let has_spare_time = self.credit_seconds >= SPARE_SECONDS;
+        let is_due = |candidate: &Candidate| {
+            candidate.heat >= if has_spare_time { warm_heat } else { candidate.ripe_heat }
+        };
+        if self.credit_seconds < 2.0 * BATCH_SECONDS || !self.candidates.values().any(is_due) {
             // Nothing else would say when the time has been earned.
-            if let Some(Some(list)) = ripe.names.last().and_then(|&name| lists.get(name)) {
+            if let Some(Some(list)) = lists.get(name) {
                 list.hasten_review();
             }
             return Vec::new();
         }
         if self.code_bytes() < self.config.code_budget {
-            self.start_batch(lists);
+            self.start_batch(lists, is_due);
         } else if now.duration_since(self.swept) >= IDLE_PERIOD {
             self.swept = now;
             self.candidates.clear();
@@ -254,9 +254,18 @@ impl Native {
         Vec::new()
     }
 
-    fn start_batch(&mut self, lists: &NameMap<Option<List>>) {
+    /// Lukewarm candidates make room for others, and come back hotter if they stay in use.
+    fn thin_out_candidates(&mut self) {
+        if self.candidates.len() == MAX_CANDIDATES {
+            self.candidates.clear();
+            let hot_ops = u64::from(self.config.hot_ops);
+            self.least_heat = (self.least_heat + hot_ops).min(RIPE_HEAT * hot_ops);
+        }
+    }
+
+    fn start_batch(&mut self, lists: &NameMap<Option<List>>, is_due: impl Fn(&Candidate) -> bool) {
         let mut hottest: Vec<_> =
-            self.candidates.extract_if(|_, candidate| candidate.is_ripe()).collect();
+            self.candidates.extract_if(|_, candidate| is_due(candidate)).collect();
         hottest
             .sort_unstable_by_key(|(_, candidate)| (Reverse(candidate.heat), candidate.names[0]));
         let affordable_ops = ((self.credit_seconds - BATCH_SECONDS) / self.seconds_per_op) as usize;

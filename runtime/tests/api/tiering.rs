@@ -16,18 +16,18 @@ fn tiers(gl: &Gl) -> Vec<Tier> {
 }
 
 #[test]
-fn a_shape_is_compiled_only_once_it_has_run_long_enough_to_repay_it() {
+fn a_list_is_compiled_within_two_thousand_calls_if_there_is_time_to_spare() {
     // Dense and sparse names are looked up in different ways.
     for name in [1, 4_000_000_000] {
         let mut gl = unhurried();
         define_mark(&mut gl, name, 7);
-        (0..1000).for_each(|_| gl.call_list(name));
+        (0..100).for_each(|_| gl.call_list(name));
         assert_eq!(tiers(&gl), [Tier::Vm]);
-        (0..30_000).for_each(|_| gl.call_list(name));
+        (0..1900).for_each(|_| gl.call_list(name));
         let native_calls = gl.stats().native_calls;
         gl.call_list(name);
         assert_eq!(gl.stats().native_calls, native_calls + 1);
-        assert_eq!(marks(&mut gl), [7; 31_001]);
+        assert_eq!(marks(&mut gl), [7; 2001]);
     }
 }
 
@@ -45,7 +45,7 @@ fn lists_of_one_shape_pool_their_heat() {
 fn a_list_whose_draws_go_out_one_by_one_stays_on_the_vm() {
     let mut gl = unhurried();
     define_mark(&mut gl, 1, 7);
-    for _ in 0..31_000 {
+    for _ in 0..10_000 {
         gl.issue(Command::Rotatef { angle: 1.0, x: 0.0, y: 0.0, z: 1.0 });
         gl.call_list(1);
     }

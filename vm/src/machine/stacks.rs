@@ -282,7 +282,8 @@ impl<B: Backend> Machine<B> {
             return;
         };
         // Mesa 22 forgets what has changed under an inner push of other groups.
-        self.attrib_stack.iter_mut().for_each(|outer| outer.unreliable |= Slots::ALL - saved);
+        let kept = (Slots::ALL - saved) | unreliable;
+        self.attrib_stack.iter_mut().for_each(|outer| outer.unreliable |= kept);
         let mut lost = saved - known;
         if !(was_first_unit && self.is_first_unit()) && saved.intersects(Slots::TEXTURE_UNIT) {
             lost |= Slots::TEXTURE_UNIT;
