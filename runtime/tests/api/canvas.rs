@@ -140,6 +140,10 @@ pub fn context(tier: Tier) -> Gl {
     limited(Limits::default(), tier)
 }
 
+pub fn configured(config: Config) -> Gl {
+    Context::in_group(Canvas::default(), &ShareGroup::default(), config)
+}
+
 /// Runs a test with a fresh context on each tier.
 pub fn on_every_tier(limits: Limits, test: impl Fn(&mut Gl)) {
     for tier in TIERS {
@@ -166,6 +170,14 @@ pub fn triangle(gl: &mut Gl, mark: u32) {
 
 pub fn red(gl: &mut Gl, red: f32) {
     gl.issue(Command::Attribute { attribute: Attribute::COLOR, value: [red, 0.0, 0.0, 1.0] });
+}
+
+/// Runs `body` inside a push, moved sideways and in depth.
+pub fn moved(gl: &mut Gl, [x, z]: [f32; 2], body: impl FnOnce(&mut Gl)) {
+    gl.issue(Command::PushMatrix {});
+    gl.issue(Command::Translatef { x, y: 0.0, z });
+    body(gl);
+    gl.issue(Command::PopMatrix {});
 }
 
 pub fn define(gl: &mut Gl, name: u32, body: impl FnOnce(&mut Gl)) {

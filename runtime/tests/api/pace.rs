@@ -12,20 +12,13 @@ fn shift(gl: &mut Gl, x: f32) {
     gl.issue(Command::Translatef { x, y: 0.0, z: 0.0 });
 }
 
-fn pushed(gl: &mut Gl, x: f32, body: impl FnOnce(&mut Gl)) {
-    gl.issue(Command::PushMatrix {});
-    shift(gl, x);
-    body(gl);
-    gl.issue(Command::PopMatrix {});
-}
-
 /// Runs a test after a long run of lone draws of list 1, which is large enough to be culled.
 fn after_lone_draws(test: impl Fn(&mut Gl)) {
     for tier in [Tier::Vm, Tier::Jit, Tier::Auto] {
         println!("on Tier::{tier:?}");
         let mut gl = context(tier);
         define(&mut gl, 1, |gl| (0..TRIANGLES).for_each(|_| triangle(gl, 7)));
-        (0..LONG_RUN).for_each(|_| pushed(&mut gl, 0.1, |gl| gl.call_list(1)));
+        (0..LONG_RUN).for_each(|_| moved(&mut gl, [0.1, 0.0], |gl| gl.call_list(1)));
         assert_eq!(marks(&mut gl).len(), LONG_RUN * TRIANGLES);
         test(&mut gl);
         assert_eq!(gl.backend().queries, 0);
@@ -50,7 +43,7 @@ fn nothing_waits_while_nothing_merges_and_merging_then_resumes() {
 fn culling_resumes_when_things_leave_the_view() {
     after_lone_draws(|gl| {
         let mut run_out_of_view = || {
-            (0..LONG_RUN).for_each(|_| pushed(gl, 5.0, |gl| gl.call_list(1)));
+            (0..LONG_RUN).for_each(|_| moved(gl, [5.0, 0.0], |gl| gl.call_list(1)));
             marks(gl).len()
         };
         run_out_of_view();
@@ -62,9 +55,9 @@ fn culling_resumes_when_things_leave_the_view() {
 fn a_transform_that_was_not_logged_still_counts() {
     after_lone_draws(|gl| {
         // Either shift alone would put the mesh out of view.
-        pushed(gl, 5.0, |gl| {
+        moved(gl, [5.0, 0.0], |gl| {
             for _ in 0..LONG_RUN {
-                pushed(gl, -5.0, |gl| gl.call_lists(&[1, 1]));
+                moved(gl, [-5.0, 0.0], |gl| gl.call_lists(&[1, 1]));
             }
         });
         assert_eq!(marks(gl).len(), 2 * LONG_RUN * TRIANGLES);
@@ -74,7 +67,7 @@ fn a_transform_that_was_not_logged_still_counts() {
 #[test]
 fn a_push_that_overflows_is_sent_and_the_depth_is_kept() {
     after_lone_draws(|gl| {
-        define(gl, 2, |gl| pushed(gl, 1.0, |_| {}));
+        define(gl, 2, |gl| moved(gl, [1.0, 0.0], |_| {}));
         let sends_its_push = |gl: &mut Gl| {
             gl.flush();
             gl.backend_mut().commands.clear();

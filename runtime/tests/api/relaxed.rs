@@ -1,7 +1,7 @@
 //! What the relaxed mode bakes, and that it bakes the same on every call and tier.
 
 use dlvm::gl::*;
-use dlvm::{Command, Config, Context, ShareGroup};
+use dlvm::{Command, Config};
 
 use crate::canvas::*;
 
@@ -14,19 +14,12 @@ fn on_every_relaxed_tier(test: impl Fn(&mut Gl)) {
     for tier in TIERS {
         println!("on Tier::{tier:?}");
         let config = Config { tier, relaxed: true, ..Config::default() };
-        test(&mut Context::in_group(Canvas::default(), &ShareGroup::default(), config));
+        test(&mut configured(config));
     }
 }
 
 fn define_large(gl: &mut Gl, name: u32) {
     define(gl, name, |gl| (0..LARGE).for_each(|_| triangle(gl, 1000)));
-}
-
-fn moved(gl: &mut Gl, [x, z]: [f32; 2], body: impl FnOnce(&mut Gl)) {
-    gl.issue(Command::PushMatrix {});
-    gl.issue(Command::Translatef { x, y: 0.0, z });
-    body(gl);
-    gl.issue(Command::PopMatrix {});
 }
 
 #[test]
@@ -85,7 +78,7 @@ fn a_list_stays_baked_however_often_its_guard_fails_in_between() {
 #[test]
 fn a_list_with_nothing_to_bake_is_not_optimised_for_one_call() {
     let config = Config { relaxed: true, ..Config::default() };
-    let mut gl = Context::in_group(Canvas::default(), &ShareGroup::default(), config);
+    let mut gl = configured(config);
     define_large(&mut gl, 1);
     assert_eq!(call(&mut gl, 1), [1000; LARGE]);
     assert_eq!((gl.stats().plain_calls, gl.stats().vm_calls), (1, 0));

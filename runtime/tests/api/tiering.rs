@@ -1,6 +1,6 @@
 //! Which lists get native code.
 
-use dlvm::{Command, Compilation, CompileJob, Config, Context, ShareGroup, Tier};
+use dlvm::{Command, Compilation, CompileJob, Config, Tier};
 
 use crate::canvas::*;
 
@@ -8,7 +8,7 @@ use crate::canvas::*;
 fn unhurried() -> Gl {
     let compilation = Compilation::With(CompileJob::run);
     let config = Config { compilation, compile_share: 1e9, ..Config::default() };
-    Context::in_group(Canvas::default(), &ShareGroup::default(), config)
+    configured(config)
 }
 
 fn tiers(gl: &Gl) -> Vec<Tier> {
