@@ -13,8 +13,8 @@ use dlvm_vm::{Program, Registers};
 use crate::Code;
 use crate::services::Services;
 
-/// A replay function. `depth` counts the list itself.
-pub(crate) type Replay = unsafe extern "C" fn(*mut Registers, *mut Frame, *const NameSlot, u32);
+/// A replay function.
+pub(crate) type Replay = unsafe extern "C" fn(*mut Registers, *mut Frame, *const NameSlot);
 
 /// What a name leads to. Callers read it on every call, so they never need recompiling.
 #[repr(C)]
@@ -25,11 +25,9 @@ pub(crate) struct NameSlot {
     pub cost: u32,
     pub op_count: u32,
     /// Keeps `ops` alive.
-    pub program: Option<Arc<Program>>,
+    pub program: Option<Program>,
     /// Keeps `replay` alive.
     pub code: Option<Arc<Code>>,
-    /// `calls` when the list was last checked for being idle.
-    pub checked_calls: Cell<u64>,
 }
 
 // SAFETY: `ops` points into `program`, which is `Sync` and goes wherever the slot does.
@@ -45,7 +43,6 @@ impl Default for NameSlot {
             op_count: 0,
             program: None,
             code: None,
-            checked_calls: Cell::new(u64::MAX),
         }
     }
 }
@@ -62,6 +59,9 @@ impl Vacancy for NameSlot {
 pub(crate) struct Frame {
     pub slots: *const NameSlot,
     pub slot_count: usize,
+    /// The depth of a list that starts now, counting itself. One that makes calls raises it while
+    /// it runs, which costs less than an argument in each call.
+    pub depth: u32,
     /// These are made for the types of `machine` and `lists`, so that they call the backend directly.
     pub services: &'static Services,
     pub machine: *mut (),

@@ -15,17 +15,13 @@ use crate::services::services;
 #[derive(Default)]
 pub struct NativeLists {
     slots: NameMap<NameSlot>,
+    /// Each name's calls when idle ones were last looked for.
+    checked_calls: NameMap<Option<u64>>,
 }
 
 impl NativeLists {
     /// Gives a name native code, unless the code is for another shape. A call costs `cost`.
-    pub fn install(
-        &mut self,
-        name: u32,
-        program: &Arc<Program>,
-        code: &Arc<Code>,
-        cost: u32,
-    ) -> bool {
+    pub fn install(&mut self, name: u32, program: &Program, code: &Arc<Code>, cost: u32) -> bool {
         let ops = program.ops();
         let Some(op_count) = u32::try_from(ops.len()).ok().filter(|_| code.shape.fits(ops)) else {
             return false;
@@ -35,9 +31,9 @@ impl NativeLists {
             ops: ops.as_ptr(),
             cost,
             op_count,
-            program: Some(Arc::clone(program)),
+            program: Some(program.clone()),
             code: Some(Arc::clone(code)),
-            ..NameSlot::default()
+            calls: 0.into(),
         };
         self.slots.replace(name, slot);
         true
@@ -66,10 +62,14 @@ impl NativeLists {
     }
 
     /// The names that have not been called since the last time that this was asked.
-    pub fn idle_names(&self) -> Vec<u32> {
-        let is_idle =
-            |slot: &NameSlot| slot.checked_calls.replace(slot.calls.get()) == slot.calls.get();
-        self.slots.iter().filter(|(_, slot)| is_idle(slot)).map(|(name, _)| name).collect()
+    pub fn idle_names(&mut self) -> Vec<u32> {
+        let (earlier, mut idle) = (std::mem::take(&mut self.checked_calls), Vec::new());
+        for (name, slot) in self.slots.iter() {
+            let calls = Some(slot.calls.get());
+            self.checked_calls.replace(name, calls);
+            idle.extend((earlier.get(name) == Some(&calls)).then_some(name));
+        }
+        idle
     }
 
     /// Runs a name's native code as [`Lists::call`] would, or returns false if it cannot.
@@ -99,6 +99,7 @@ impl NativeLists {
         let mut frame = Frame {
             slots: slots.as_ptr(),
             slot_count: slots.len(),
+            depth: depth + 1,
             services: services::<B, L>(),
             machine: vm.cast(),
             lists: std::ptr::from_ref(lists).cast(),
@@ -106,7 +107,7 @@ impl NativeLists {
         };
         // SAFETY: `install` checked that each slot's code fits its ops, and the slot owns both.
         // The code touches only the registers, the frame and the slots, all borrowed here.
-        unsafe { replay(&raw mut (*vm).registers, &raw mut frame, slot, depth + 1) };
+        unsafe { replay(&raw mut (*vm).registers, &raw mut frame, slot) };
         if let Some(panic) = frame.panic {
             std::panic::resume_unwind(panic);
         }

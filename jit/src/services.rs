@@ -59,7 +59,7 @@ unsafe extern "C" fn serve<B: Backend, L: Lists<B>, const SERVICE: u8>(
     // SAFETY: as above.
     let (vm, lists) =
         unsafe { (&mut *frame.machine.cast::<Machine<B>>(), &*frame.lists.cast::<L>()) };
-    let Some(program) = slot.program.as_deref() else { return Flow::Done };
+    let Some(program) = &slot.program else { return Flow::Done };
     let index = || (std::ptr::from_ref(op).addr() - slot.ops.addr()) / size_of::<Op>();
     let is_last = || std::ptr::eq(op, slot.ops.wrapping_add(slot.op_count as usize - 1));
     let is = |service: Service| SERVICE == service as u8;

@@ -61,6 +61,10 @@ impl Shape {
         }
     }
 
+    pub(crate) fn has_calls(&self) -> bool {
+        !matches!(self, Shape::Regular(forms) if !forms.contains(&Form::Call))
+    }
+
     /// Whether it is short, and all of its ops have inline code that calls nothing.
     pub(crate) fn is_leaf(&self) -> bool {
         use Form::*;

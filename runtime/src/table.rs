@@ -22,7 +22,7 @@ const OPS_PER_CALL: usize = 4;
 
 pub(crate) struct List {
     pub recording: Arc<Recording>,
-    pub program: OnceCell<Arc<Program>>,
+    pub program: OnceCell<Program>,
     /// Its calls, apart from those of native code that is still installed.
     pub calls: Cell<u64>,
     /// The calls until it is optimised or, after that, reviewed.
@@ -50,7 +50,7 @@ pub(crate) struct Table {
     to_review: RefCell<Vec<u32>>,
     review_requests: Cell<u64>,
     /// Programs that were replaced inside `glBegin`/`glEnd`, where buffers cannot be touched.
-    to_release: Vec<Arc<Program>>,
+    to_release: Vec<Program>,
     pub signal: Arc<Signal>,
 }
 
@@ -126,13 +126,13 @@ impl Table {
         list.calls.update(|calls| calls + 1);
         let program = match (list.program.get(), list.countdown.get()) {
             (Some(program), countdown @ 1..) if vm.registers.interrupted == 0 => {
-                list.countdown.set(if vm.is_direct() && program.keeps_pace {
+                list.countdown.set(if vm.is_direct() && program.keeps_pace() {
                     // Native code would only have handed this call back, so the list cools.
                     countdown + u32::from(countdown < MAX_REVIEW_INTERVAL)
                 } else {
                     countdown - 1
                 });
-                Some(&**program)
+                Some(program)
             }
             _ => self.promote_or_replay(vm, name, list, depth + 1),
         };
@@ -181,7 +181,7 @@ impl Table {
             }
             return Some(program);
         }
-        self.optimize(vm, name, list, true).map(|program| &**program)
+        self.optimize(vm, name, list, true)
     }
 
     /// Returns false if the list was in the queue already.
@@ -204,11 +204,11 @@ impl Table {
         name: u32,
         list: &'a List,
         speculate: bool,
-    ) -> Option<&'a Arc<Program>> {
+    ) -> Option<&'a Program> {
         list.countdown.set(u32::MAX);
         let program = vm.compile(&list.recording, speculate, name)?;
         list.countdown.set((u64::from(self.config.hot_ops) / weight(&program)).max(4) as u32);
-        Some(list.program.get_or_init(|| Arc::new(program)))
+        Some(list.program.get_or_init(|| program))
     }
 
     /// Gives a name a new definition, or none.

@@ -146,14 +146,14 @@ fn uncommon_step<B: Backend>(
     op: &Op,
     depth: u32,
 ) -> Flow {
-    let recording = &*program.recording;
+    let recording = program.recording();
     let failed_at = match *op {
         Op::Guard { matrix_room, attrib_room, resume } => {
             (!vm.has_room(matrix_room, attrib_room)).then_some(resume)
         }
         Op::GuardRelaxed { needs_unlit, resume } => {
             if vm.may_bake_transforms(needs_unlit) {
-                program.keep_guards();
+                program.note_baked();
                 None
             } else {
                 Some(resume)
@@ -204,7 +204,7 @@ fn uncommon_step<B: Backend>(
     let Some(resume) = failed_at else { return Flow::Next };
     program.note_failed_guard();
     if program.guards_keep_failing() {
-        lists.guards_keep_failing(program.tag);
+        lists.guards_keep_failing(program.tag());
     }
     finish_plainly(vm, lists, program, resume, depth)
 }
@@ -240,6 +240,6 @@ fn finish_plainly<B: Backend>(
     resume: u32,
     depth: u32,
 ) -> Flow {
-    replay(vm, lists, &program.recording, resume..program.recording.end(), depth);
+    replay(vm, lists, program.recording(), resume..program.recording().end(), depth);
     Flow::Done
 }

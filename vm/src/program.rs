@@ -1,15 +1,16 @@
 //! A list compiled for one machine.
 
 use std::ops::Range;
-use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8};
 use std::sync::{Arc, OnceLock};
 
 use dlvm_compiler::bytecode::{self, Bytecode, Op};
 use dlvm_compiler::ir::{Mesh, Part};
 use dlvm_compiler::passes::{Options, optimize};
 use dlvm_compiler::{Mode, Recording};
-use smallvec::SmallVec;
+use once_cell::race::OnceBox;
+use triomphe::ThinArc;
 
 use crate::machine::{Block, STREAMED_INDICES, is_small_shape};
 use crate::store::Allocation;
@@ -18,26 +19,29 @@ use crate::{Backend, Machine};
 const TOO_MANY_FAILED_GUARDS: u8 = 16;
 
 /// Bytecode whose meshes are in a machine's store. Give it back with [`Machine::release`].
-pub struct Program {
-    /// The ops that run in turn, and after them those of its regions.
-    all_ops: Box<[Op]>,
+///
+/// There can be millions, so it is one allocation: the ops that run in turn follow the header, and
+/// those of its regions follow them. Clones share it.
+#[derive(Clone)]
+pub struct Program(ThinArc<Header, Op>);
+
+struct Header {
+    recording: Arc<Recording>,
+    extras: OnceBox<Extras>,
+    first_allocation: Option<Allocation>,
     op_count: u32,
-    pub(crate) recording: Arc<Recording>,
-    allocations: SmallVec<[Allocation; 1]>,
-    extras: OnceLock<Box<Extras>>,
+    tag: u32,
     options: Options,
-    /// In the relaxed mode, its meshes may be baked. Beside one that cannot be, they would each
-    /// make a stream of their own.
-    pub(crate) is_placeable: bool,
-    /// It is short or full of transforms, so a [direct](Machine::is_direct) machine stays so.
-    pub keeps_pace: bool,
+    is_placeable: bool,
+    keeps_pace: bool,
     failed_guards: AtomicU8,
-    pub(crate) tag: u32,
+    has_been_baked: AtomicBool,
 }
 
-/// What most lists never need. There can be millions of them.
+/// What the smallest lists never need.
 #[derive(Default)]
 struct Extras {
+    other_allocations: Box<[Allocation]>,
     /// Each with its position, in order.
     blocks: Box<[(u32, Block)]>,
     /// These are found by optimising the list again.
@@ -59,53 +63,82 @@ pub(crate) struct Pieces {
 }
 
 impl Program {
+    #[inline(always)]
+    fn header(&self) -> &Header {
+        &self.0.header.header
+    }
+
     /// The bytecode.
-    #[inline]
+    #[inline(always)]
     pub fn ops(&self) -> &[Op] {
-        &self.all_ops[..self.op_count as usize]
+        &self.0.slice[..self.header().op_count as usize]
     }
 
     #[inline]
     pub(crate) fn region(&self, first: u32, end: u32) -> &[Op] {
-        &self.all_ops[self.op_count as usize..][first as usize..end as usize]
+        &self.0.slice[self.header().op_count as usize..][first as usize..end as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn recording(&self) -> &Recording {
+        &self.header().recording
+    }
+
+    pub(crate) fn tag(&self) -> u32 {
+        self.header().tag
+    }
+
+    /// Whether the relaxed mode may bake its meshes. Beside one that cannot be, they would each
+    /// make a stream of their own.
+    #[inline(always)]
+    pub(crate) fn is_placeable(&self) -> bool {
+        self.header().is_placeable
+    }
+
+    /// Whether it is short or full of transforms, so that a [direct](Machine::is_direct) machine
+    /// stays so.
+    #[inline(always)]
+    pub fn keeps_pace(&self) -> bool {
+        self.header().keeps_pace
     }
 
     /// The draws in the bytecode.
     pub fn draws(&self) -> u32 {
         let is_draw =
             |op: &&Op| matches!(op, Op::Draw(_) | Op::DrawPieces { .. } | Op::Replay { .. });
-        self.all_ops.iter().filter(is_draw).count() as u32
+        self.0.slice.iter().filter(is_draw).count() as u32
     }
 
     /// Whether guards have sent the list to the plain path so often that it is better without them.
+    /// One that has been drawn baked keeps them, since it would look different.
     pub fn guards_keep_failing(&self) -> bool {
-        self.failed_guards.load(Relaxed) == TOO_MANY_FAILED_GUARDS
+        let Header { failed_guards, has_been_baked, .. } = self.header();
+        failed_guards.load(Relaxed) >= TOO_MANY_FAILED_GUARDS && !has_been_baked.load(Relaxed)
     }
 
     pub(crate) fn note_failed_guard(&self) {
-        let failures = self.failed_guards.load(Relaxed);
-        self.failed_guards.store(failures + u8::from(failures < TOO_MANY_FAILED_GUARDS), Relaxed);
+        let failures = &self.header().failed_guards;
+        failures.store(failures.load(Relaxed).saturating_add(1), Relaxed);
     }
 
-    /// Keeps the guards however often they fail, since the list would look different without them.
-    pub(crate) fn keep_guards(&self) {
-        self.failed_guards.store(u8::MAX, Relaxed);
+    pub(crate) fn note_baked(&self) {
+        self.header().has_been_baked.store(true, Relaxed);
     }
 
     #[inline]
     pub(crate) fn detail(&self, mesh: u32) -> &MeshDetail {
-        &self.extras.get_or_init(Box::default).details.get_or_init(|| self.find_details())
-            [mesh as usize]
+        let details = &self.header().extras.get_or_init(Box::default).details;
+        &details.get_or_init(|| self.find_details())[mesh as usize]
     }
 
     pub(crate) fn block(&self, at: u32) -> Option<&Block> {
-        let blocks = &self.extras.get()?.blocks;
+        let blocks = &self.header().extras.get()?.blocks;
         blocks.binary_search_by_key(&at, |&(at, _)| at).ok().map(|index| &blocks[index].1)
     }
 
     #[cold]
     fn find_details(&self) -> Box<[MeshDetail]> {
-        let function = optimize(&self.recording, self.options, |_, _| {});
+        let function = optimize(self.recording(), self.header().options, |_, _| {});
         let detail = |mesh: &Mesh| MeshDetail {
             pieces: OnceLock::new(),
             mesh: mesh.clone(),
@@ -157,13 +190,16 @@ impl<B: Backend> Machine<B> {
         let options = self.options(speculate);
         let optimized = || optimize(recording, options, |_, _| (self.pass_hook)());
         let function = catch_unwind(AssertUnwindSafe(optimized)).ok()?;
-        let (mut allocations, mut is_complete) = (SmallVec::new(), true);
-        let Bytecode { ops, regions } =
+        let (mut first_allocation, mut other_allocations, mut is_complete) = (None, vec![], true);
+        let Bytecode { mut ops, regions } =
             bytecode::emit(&function, options, &mut self.scratch, &mut |batch| {
                 let allocation = self.store.insert(&mut self.backend, batch);
                 let positions = allocation.as_ref().map(|allocation| allocation.positions.clone());
                 is_complete &= allocation.is_some();
-                allocations.extend(allocation);
+                match first_allocation {
+                    None => first_allocation = allocation,
+                    Some(_) => other_allocations.extend(allocation),
+                }
                 positions.unwrap_or_default()
             });
         let block = |op: &Op| match *op {
@@ -171,19 +207,25 @@ impl<B: Backend> Machine<B> {
             _ => None,
         };
         let blocks: Box<[_]> = ops.iter().filter_map(block).collect();
-        let extras = (!blocks.is_empty()).then(|| Box::new(Extras { blocks, ..Extras::default() }));
-        let program = Program {
+        let extras = OnceBox::new();
+        if !(blocks.is_empty() && other_allocations.is_empty()) {
+            let other_allocations = other_allocations.into();
+            _ = extras.set(Box::new(Extras { other_allocations, blocks, ..Extras::default() }));
+        }
+        let header = Header {
+            recording: Arc::clone(recording),
+            extras,
+            first_allocation,
+            op_count: ops.len() as u32,
+            tag,
+            options,
             is_placeable: options.relaxed && is_small_shape(recording) && are_alike_and_small(&ops),
             keeps_pace: is_short_or_restless(&ops),
-            op_count: ops.len() as u32,
-            all_ops: if regions.is_empty() { ops } else { [ops, regions].concat().into() },
-            recording: Arc::clone(recording),
-            allocations,
-            extras: extras.map_or_else(OnceLock::new, OnceLock::from),
-            options,
             failed_guards: AtomicU8::new(0),
-            tag,
+            has_been_baked: AtomicBool::new(false),
         };
+        ops.extend(regions);
+        let program = Program(ThinArc::from_header_and_slice(header, &ops));
         if !is_complete {
             self.release(&program);
         }
@@ -192,7 +234,7 @@ impl<B: Backend> Machine<B> {
 
     /// Frees a program's meshes. It must not be run again.
     pub fn release(&mut self, program: &Program) {
-        let extras = program.extras.get();
+        let (first, extras) = (&program.header().first_allocation, program.header().extras.get());
         for (_, block) in extras.into_iter().flat_map(|extras| &extras.blocks) {
             if let Block::Materials(id, _) = *block {
                 self.backend.delete_block(id);
@@ -206,7 +248,8 @@ impl<B: Backend> Machine<B> {
         }
         let details = details.into_iter().flatten();
         let pieces = details.filter_map(|detail| Some(&detail.pieces.get()?.as_ref()?.allocation));
-        for allocation in program.allocations.iter().chain(pieces) {
+        let others = extras.into_iter().flat_map(|extras| &extras.other_allocations);
+        for allocation in first.iter().chain(others).chain(pieces) {
             self.send_pending();
             self.store.remove(&mut self.backend, allocation);
         }

@@ -22,9 +22,9 @@ pub type Place<'a> = dyn FnMut(&mut Batch) -> Range<u32> + 'a;
 #[derive(Clone, Debug)]
 pub struct Bytecode {
     /// The ops that run in turn.
-    pub ops: Box<[Op]>,
+    pub ops: Vec<Op>,
     /// The ops of its regions.
-    pub regions: Box<[Op]>,
+    pub regions: Vec<Op>,
 }
 
 /// The mode to store a mesh in. Its primitives' own mode needs fewer indices, so it is better for a
@@ -166,6 +166,5 @@ pub fn emit(
         (regions::Context { spheres: &spheres, matrix_at: &|at| recording.matrix(at) }, Vec::new());
     let mut ops = regions::extract(ops, &context, &mut bodies);
     end_with_draw(&mut ops);
-    let ops = repeats::annotate(ops);
-    Bytecode { ops: ops.into(), regions: bodies.into() }
+    Bytecode { ops: repeats::annotate(ops), regions: bodies }
 }

@@ -150,19 +150,23 @@ impl Recorder {
         self.block = Block::Outside;
         (self.known, self.overruns) = (0, false);
         self.reset_layout();
-        let words = if self.words.capacity() > REUSED_WORDS {
-            take(&mut self.words).into_boxed_slice()
-        } else {
-            self.words.drain(..).as_slice().into()
-        };
-        let (draws, has_vertex_materials) =
-            (take(&mut self.draws), take(&mut self.has_vertex_materials));
-        let attachments = Some(take(&mut self.attachments)).filter(|all| !all.is_empty());
+        let (draws, has_vertex_materials, attachments) = (
+            take(&mut self.draws),
+            take(&mut self.has_vertex_materials),
+            take(&mut self.attachments),
+        );
         if take(&mut self.too_large) {
             self.words = Vec::new();
             return Err(GlError::OutOfMemory);
         }
-        Ok(Recording { words, draws, has_vertex_materials, attachments: attachments.map(Box::new) })
+        let records = if self.words.capacity() > REUSED_WORDS {
+            take(&mut self.words)
+        } else {
+            let mut copy = Vec::with_capacity(self.words.len() + 1);
+            copy.append(&mut self.words);
+            copy
+        };
+        Ok(Recording::new(records, draws, has_vertex_materials, attachments))
     }
 
     /// Makes room for `words` more, or gives up on the list.

@@ -20,14 +20,12 @@ pub(super) const PRIMITIVE_HEADER_WORDS: usize = 4;
 pub type Attachment = Box<dyn Any + Send + Sync>;
 
 /// The commands of a list. This is the only copy of its vertices outside the backend's buffers.
-#[derive(Default)]
 pub struct Recording {
-    pub(super) words: Box<[u32]>,
-    pub(super) draws: u32,
-    pub(super) has_vertex_materials: bool,
-    // Boxed because few lists have any, and there can be millions of lists.
+    /// The records, then a word that holds twice the number of draws, plus 1 for vertex materials.
+    /// A field for that would take a larger block of memory, and there can be millions of lists.
+    words: Box<[u32]>,
     #[allow(clippy::box_collection)]
-    pub(super) attachments: Option<Box<Vec<Attachment>>>,
+    attachments: Option<Box<Vec<Attachment>>>,
 }
 
 /// One entry of a recording.
@@ -151,25 +149,37 @@ impl<'a> Iterator for Records<'a> {
 }
 
 impl Recording {
+    pub(super) fn new(
+        mut records: Vec<u32>,
+        draws: u32,
+        has_vertex_materials: bool,
+        attachments: Vec<Attachment>,
+    ) -> Recording {
+        records.reserve_exact(1);
+        records.push(draws << 1 | u32::from(has_vertex_materials));
+        let attachments = (!attachments.is_empty()).then(|| Box::new(attachments));
+        Recording { words: records.into(), attachments }
+    }
+
     /// The position after the last record.
     #[inline]
     pub fn end(&self) -> u32 {
-        self.words.len() as u32
+        self.words.len() as u32 - 1
     }
 
     /// The memory that the records take.
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.words)
+        self.end() as usize * size_of::<u32>()
     }
 
     /// The `glBegin` blocks, rectangles and array draws in the list.
     pub fn draws(&self) -> u32 {
-        self.draws
+        self.words[self.end() as usize] >> 1
     }
 
     /// Whether the recorder saw a material set inside `glBegin`/`glEnd`.
     pub fn has_vertex_materials(&self) -> bool {
-        self.has_vertex_materials
+        self.words[self.end() as usize] & 1 != 0
     }
 
     /// Whether the two mean the same, bit for bit. What a host attached cannot be compared.
@@ -192,7 +202,7 @@ impl Recording {
     /// The record at a position.
     #[inline]
     pub fn record(&self, at: u32) -> Option<Record<'_>> {
-        Records::new(&self.words, at).next().map(|(_, record)| record)
+        self.records_in(at..self.end()).next().map(|(_, record)| record)
     }
 
     /// The command at a position, which must hold one.
@@ -228,7 +238,13 @@ impl<'a> FromIterator<Record<'a>> for Recording {
                 Record::Primitive(_) | Record::Command(Command::Begin { .. })
             ));
         }
-        Recording { words: words.into(), draws, has_vertex_materials: false, attachments: None }
+        Recording::new(words, draws, false, Vec::new())
+    }
+}
+
+impl Default for Recording {
+    fn default() -> Recording {
+        Recording::from_iter([])
     }
 }
 

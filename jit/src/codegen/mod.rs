@@ -16,18 +16,17 @@ use cranelift_codegen::ir::{
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use dlvm_compiler::bytecode::Form;
-use dlvm_vm::Flow;
+use dlvm_vm::{Flow, MAX_NESTING};
 
 use crate::Shape;
 use crate::abi::{Frame, NameSlot, op};
 use crate::services::Service;
 
-fn signature(config: TargetFrontendConfig, returns: &[Type]) -> Signature {
-    Signature {
-        params: [I64, I64, I64, I32].map(AbiParam::new).into(),
-        returns: returns.iter().copied().map(AbiParam::new).collect(),
-        call_conv: config.default_call_conv,
-    }
+const DEPTH: usize = offset_of!(Frame, depth);
+
+fn signature(config: TargetFrontendConfig, params: &[Type], returns: &[Type]) -> Signature {
+    let abi = |types: &[Type]| types.iter().copied().map(AbiParam::new).collect();
+    Signature { params: abi(params), returns: abi(returns), call_conv: config.default_call_conv }
 }
 
 struct Generator<'a> {
@@ -36,7 +35,9 @@ struct Generator<'a> {
     registers: Value,
     frame: Value,
     slot: Value,
-    depth: Value,
+    /// In a list that makes calls, the names below this can be called directly. It is 0 if the
+    /// list is as deep as lists go.
+    reach: Option<Value>,
     /// The current op is `offset` bytes after the one that `cursor` points to.
     cursor: Variable,
     offset: i32,
@@ -53,25 +54,26 @@ pub(crate) fn generate(
     config: TargetFrontendConfig,
     shape: &Shape,
 ) {
-    function.signature = signature(config, &[]);
+    function.signature = signature(config, &[I64; 3], &[]);
     let mut b = FunctionBuilder::new(function, context);
     let (entry, exit, cursor) = (b.create_block(), b.create_block(), b.declare_var(I64));
     b.append_block_params_for_function_params(entry);
     b.switch_to_block(entry);
-    let service_signature = b.import_signature(signature(config, &[I32]));
-    let [registers, frame, slot, depth] = std::array::from_fn(|index| b.block_params(entry)[index]);
+    let service_signature = b.import_signature(signature(config, &[I64, I64, I64, I32], &[I32]));
+    let [registers, frame, slot] = std::array::from_fn(|index| b.block_params(entry)[index]);
     let mut generator = Generator {
         b,
         service_signature,
         registers,
         frame,
         slot,
-        depth,
+        reach: None,
         cursor,
         offset: 0,
         exit,
         is_leaf: shape.is_leaf(),
     };
+    generator.reach = shape.has_calls().then(|| generator.go_deeper());
     let ops = generator.load(I64, slot, offset_of!(NameSlot, ops));
     generator.b.def_var(cursor, ops);
     match shape {
@@ -82,12 +84,34 @@ pub(crate) fn generate(
         Shape::Any => generator.dispatch_loop(ops),
     }
     generator.b.switch_to_block(exit);
+    if generator.reach.is_some() {
+        let depth = generator.own_depth();
+        generator.store(depth, frame, DEPTH);
+    }
     generator.b.ins().return_(&[]);
     generator.b.seal_all_blocks();
     generator.b.finalize(config);
 }
 
 impl Generator<'_> {
+    /// Raises the frame's depth, and returns the reach.
+    fn go_deeper(&mut self) -> Value {
+        let depth = self.load(I32, self.frame, DEPTH);
+        let deeper = self.b.ins().iadd_imm_s(depth, 1);
+        self.store(deeper, self.frame, DEPTH);
+        let names = self.load(I64, self.frame, offset_of!(Frame, slot_count));
+        let may_call =
+            self.b.ins().icmp_imm_s(IntCC::UnsignedLessThan, depth, i64::from(MAX_NESTING));
+        let none = self.b.ins().iconst(I64, 0);
+        self.b.ins().select(may_call, names, none)
+    }
+
+    /// It is loaded each time, since a loop of calls has no register to spare.
+    fn own_depth(&mut self) -> Value {
+        let depth = self.load(I32, self.frame, DEPTH);
+        self.b.ins().iadd_imm_s(depth, -i64::from(self.reach.is_some()))
+    }
+
     fn sequence(&mut self, mut forms: &[Form]) {
         while let Some(&first) = forms.first() {
             let alike = |is_alike: fn(&Form) -> bool| {
@@ -144,25 +168,28 @@ impl Generator<'_> {
     }
 
     fn repeat(&mut self, body: &[Form]) {
-        let times = self.field(I32, op::TIMES);
-        let times = self.b.ins().uextend(I64, times);
-        let bytes = self.b.ins().imul_imm_s(times, body.len() as i64 * op::SIZE);
-        self.offset += op::SIZE as i32;
-        let first = self.advance();
-        let end = self.b.ins().iadd(first, bytes);
+        let (times, left) = (self.field(I32, op::TIMES), self.b.declare_var(I32));
+        self.b.def_var(left, times);
+        // The cursor trails by one op. If it were itself the argument of a call to the host, it
+        // would be kept in a register that calls overwrite.
+        self.advance();
         let (head, after) = (self.b.create_block(), self.b.create_block());
         self.join(head);
+        self.offset = op::SIZE as i32;
         self.sequence(body);
-        let cursor = self.advance();
-        let goes_on = self.b.ins().icmp(IntCC::NotEqual, cursor, end);
-        self.b.ins().brif(goes_on, head, &[], after, &[]);
+        self.offset -= op::SIZE as i32;
+        self.advance();
+        self.offset = op::SIZE as i32;
+        let times = self.b.use_var(left);
+        let times = self.b.ins().iadd_imm_s(times, -1);
+        self.b.def_var(left, times);
+        self.b.ins().brif(times, head, &[], after, &[]);
         self.b.switch_to_block(after);
     }
 
     /// Serves lists that are too long and irregular for code of their own.
     fn dispatch_loop(&mut self, ops: Value) {
-        let count = self.load(I32, self.slot, offset_of!(NameSlot, op_count));
-        let count = self.b.ins().uextend(I64, count);
+        let count = self.load_wide(self.slot, offset_of!(NameSlot, op_count) as i32);
         let bytes = self.b.ins().imul_imm_s(count, op::SIZE);
         let end = self.b.ins().iadd(ops, bytes);
         let [host, attribute, set, draw, cull, call, skip, next] =
@@ -228,6 +255,16 @@ impl Generator<'_> {
         self.b.ins().load(ty, MemFlagsData::new().with_notrap(), cursor, self.offset + offset)
     }
 
+    /// Loads 32 bits as 64, which Cranelift would otherwise do in two instructions.
+    fn load_wide(&mut self, base: Value, offset: i32) -> Value {
+        self.b.ins().uload32(MemFlagsData::trusted(), base, offset)
+    }
+
+    fn wide_field(&mut self, offset: i32) -> Value {
+        let cursor = self.b.use_var(self.cursor);
+        self.load_wide(cursor, self.offset + offset)
+    }
+
     fn load(&mut self, ty: Type, base: Value, offset: usize) -> Value {
         self.b.ins().load(ty, MemFlagsData::trusted(), base, offset as i32)
     }
@@ -267,13 +304,13 @@ impl Generator<'_> {
     /// Ends the block by giving the current op to the host, and going where that says.
     fn hand_over(&mut self, service: Service, next: Block, skip: Block) {
         let service = if self.is_leaf { Service::Finish } else { service };
-        let args = [self.frame, self.slot, self.op_address(), self.depth];
+        let args = [self.frame, self.slot, self.op_address(), self.own_depth()];
         let services = self.load(I64, self.frame, offset_of!(Frame, services));
         let function = self.load(I64, services, service as usize * size_of::<usize>());
         let call = self.b.ins().call_indirect(self.service_signature, function, &args);
         let flow = self.b.inst_results(call)[0];
         if matches!(service, Service::AfterCall | Service::Finish) {
-            self.b.ins().return_(&[]);
+            self.b.ins().jump(self.exit, &[]);
             return;
         }
         let is_done = self.b.ins().icmp_imm_s(IntCC::Equal, flow, Flow::Done as i64);

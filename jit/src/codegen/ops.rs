@@ -7,7 +7,7 @@ use cranelift_codegen::ir::types::{F32, F32X4, I8, I16, I32, I32X4, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use dlvm_compiler::bytecode::Form;
 use dlvm_compiler::{Bits, Slot, Slots};
-use dlvm_vm::{CULLING_INPUTS, MAX_NESTING, Planes, Readiness, Registers};
+use dlvm_vm::{CULLING_INPUTS, Planes, Readiness, Registers};
 
 use super::Generator;
 use crate::abi::{Frame, NameSlot, op};
@@ -184,8 +184,7 @@ impl Generator<'_> {
             let pending_style = this.register(I16, offset_of!(Registers, pending_style));
             let is_unlike = this.b.ins().icmp(IntCC::NotEqual, style, pending_style);
             this.leave_if(is_unlike, slow);
-            let format = this.field(I32, op::FORMAT);
-            let format = this.b.ins().uextend(I64, format);
+            let format = this.wide_field(op::FORMAT);
             let (low, high) = (this.register(I64, DIRTY), this.register(I64, DIRTY + HIGH));
             let low = this.b.ins().band_not(low, format);
             let in_the_way = this.b.ins().bor(low, high);
@@ -269,19 +268,11 @@ impl Generator<'_> {
     /// Calls through the name's slot, which is looked up anew each time.
     pub(super) fn call(&mut self) {
         const WORK: usize = offset_of!(Registers, work);
-        let interrupted = self.cold_block();
+        let (interrupted, reach) = (self.cold_block(), self.reach.expect("it has calls"));
         self.with_fallback(Service::Step, |this, slow| {
-            let name = this.field(I32, op::NAME);
-            let name = this.b.ins().uextend(I64, name);
-            let count = this.load(I64, this.frame, offset_of!(Frame, slot_count));
-            let is_sparse = this.b.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, name, count);
-            this.leave_if(is_sparse, slow);
-            let is_too_deep = this.b.ins().icmp_imm_s(
-                IntCC::UnsignedGreaterThanOrEqual,
-                this.depth,
-                i64::from(MAX_NESTING),
-            );
-            this.leave_if(is_too_deep, slow);
+            let name = this.wide_field(op::NAME);
+            let is_out_of_reach = this.b.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, name, reach);
+            this.leave_if(is_out_of_reach, slow);
 
             let slots = this.load(I64, this.frame, offset_of!(Frame, slots));
             let offset = this.b.ins().imul_imm_s(name, size_of::<NameSlot>() as i64);
@@ -290,9 +281,8 @@ impl Generator<'_> {
             let has_no_code = this.b.ins().icmp_imm_s(IntCC::Equal, replay, 0);
             this.leave_if(has_no_code, slow);
 
-            let (work, cost) =
-                (this.register(I64, WORK), this.load(I32, callee, offset_of!(NameSlot, cost)));
-            let cost = this.b.ins().uextend(I64, cost);
+            let work = this.register(I64, WORK);
+            let cost = this.load_wide(callee, offset_of!(NameSlot, cost) as i32);
             let work = this.b.ins().isub(work, cost);
             let is_over_budget = this.b.ins().icmp_imm_s(IntCC::SignedLessThan, work, 0);
             this.leave_if(is_over_budget, slow);
@@ -303,12 +293,7 @@ impl Generator<'_> {
 
             let signature = this.b.func.signature.clone();
             let signature = this.b.import_signature(signature);
-            let depth = this.b.ins().iadd_imm_s(this.depth, 1);
-            this.b.ins().call_indirect(
-                signature,
-                replay,
-                &[this.registers, this.frame, callee, depth],
-            );
+            this.b.ins().call_indirect(signature, replay, &[this.registers, this.frame, callee]);
             let is_interrupted = this.register(I32, offset_of!(Registers, interrupted));
             let next = this.b.create_block();
             this.b.ins().brif(is_interrupted, interrupted, &[], next, &[]);

@@ -94,7 +94,7 @@ impl<B: Backend> Machine<B> {
     ) -> bool {
         if self.has_small_shapes && self.registers.dirty.contains(Slot::MODELVIEW) {
             // Whether this mesh and later ones are baked must not depend on culling.
-            if program.is_placeable {
+            if program.is_placeable() {
                 return false;
             }
             self.fence_transforms();

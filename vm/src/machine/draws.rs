@@ -29,7 +29,7 @@ impl<B: Backend> Machine<B> {
         let dirty = self.registers.dirty & mesh.used_slots();
         let is_streamed = mesh.indices() <= STREAMED_INDICES
             && if dirty.contains(Slot::MODELVIEW) {
-                program.is_placeable && self.try_placing(program, mesh, mesh.used_slots())
+                program.is_placeable() && self.try_placing(program, mesh, mesh.used_slots())
             } else {
                 dirty.intersects(BAKEABLE)
                     && self.pending.source != Source::Nothing
@@ -78,10 +78,10 @@ impl<B: Backend> Machine<B> {
         self.send_state(used_by(mesh.layout));
         let hazards = self.hazards();
         let stored = (!hazards.numbers_primitives)
-            .then(|| detail.pieces.get_or_init(|| self.store_pieces(&program.recording, detail)));
+            .then(|| detail.pieces.get_or_init(|| self.store_pieces(program.recording(), detail)));
         let Some(Some(Pieces { allocation, pieces })) = stored else {
             for part in detail.parts.iter().filter(|part| part.elements.start == 0) {
-                self.draw_vertices(&program.recording.primitive(part.at), part.baked);
+                self.draw_vertices(&program.recording().primitive(part.at), part.baked);
             }
             return;
         };

@@ -77,7 +77,7 @@ impl<B: Backend> Machine<B> {
             self.draw_pieces(program, mesh);
             self.send_pending();
         } else if let Some(transform) = op.transform() {
-            self.backend.command(transform.map(|at| program.recording.matrix(at)).into());
+            self.backend.command(transform.map(|at| program.recording().matrix(at)).into());
         }
     }
 }
