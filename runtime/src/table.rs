@@ -211,6 +211,16 @@ impl Table {
         Some(list.program.get_or_init(|| program))
     }
 
+    /// Takes a list that this context has just recorded.
+    pub fn define(&mut self, vm: &mut Machine<impl Backend>, name: u32, recording: Arc<Recording>) {
+        // Its first call would have the driver compile it, which takes too long for a frame.
+        let is_urgent = recording.has_vertex_materials() && self.config.tier != Tier::Plain;
+        self.replace(vm, name, Some(recording));
+        if is_urgent && let Some(list) = self.get(name) {
+            self.optimize(vm, name, list, true);
+        }
+    }
+
     /// Gives a name a new definition, or none.
     pub fn replace(
         &mut self,

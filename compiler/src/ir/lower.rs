@@ -63,7 +63,7 @@ fn lower_command(
         Command::CallLists { .. } => Operation::CallLists,
         Command::Begin { .. } => {
             match MaterialRun::find(from_here) {
-                Some(run) => while rest.next_position() < run.end && rest.next().is_some() {},
+                Some(run) => rest.skip_to(run.end),
                 None => {
                     _ = rest.find(|(_, record)| matches!(record, Record::Command(Command::End {})))
                 }

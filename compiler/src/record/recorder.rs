@@ -206,6 +206,7 @@ impl Recorder {
             PushMatrix {} => self.store(&PushMatrix {}),
             PopMatrix {} => self.store(&PopMatrix {}),
             CallList { list } => self.store(&CallList { list }),
+            Materialfv { face, pname, params } => self.material(face, pname, params),
             _ => self.other_command(&{ *command }),
         }
     }
@@ -323,12 +324,14 @@ impl Recorder {
                 self.rectangle([[x1, y1], [x2, y1], [x2, y2], [x1, y2]]);
             }
             (Command::CallLists { n, type_, lists }, _) => self.call_lists(n, type_, lists),
-            (Command::Materialfv { .. }, Block::Gathering) => {
-                self.has_vertex_materials = true;
-                self.store_any(command);
-            }
             _ => self.store_any(command),
         }
+    }
+
+    #[inline(never)]
+    fn material(&mut self, face: u32, pname: u32, params: &[f32]) {
+        self.has_vertex_materials |= self.block == Block::Gathering;
+        self.store(&Command::Materialfv { face, pname, params });
     }
 
     fn begin(&mut self, mode: u32) {

@@ -10,6 +10,7 @@
 use std::any::Any;
 use std::fmt;
 
+use crate::table::Words;
 use crate::{Attribute, Command, Layout, Mode, Opcode, Primitive};
 
 const PRIMITIVE: u32 = 1 << 31;
@@ -89,6 +90,15 @@ impl<'a> Records<'a> {
         Some((Attribute::at(index), bytemuck::cast(*value)))
     }
 
+    /// The same for the arguments of a `glMaterialfv`, which may also come with every vertex.
+    #[inline(always)]
+    pub fn next_material(&mut self) -> Option<(u32, u32, &'a [f32])> {
+        let mut rest = self.rest.strip_prefix(&[Opcode::Materialfv as u32])?;
+        let arguments = (Words::read(&mut rest), Words::read(&mut rest), Words::read(&mut rest));
+        self.rest = rest;
+        Some(arguments)
+    }
+
     /// Takes the next record if it is a command.
     #[inline(always)]
     pub fn next_command(&mut self) -> Option<Command<'a>> {
@@ -126,6 +136,11 @@ impl<'a> Records<'a> {
             vertices: bytemuck::cast_slice(vertices),
             from_arrays: header & FROM_ARRAYS != 0,
         })
+    }
+
+    /// Goes on from the record at a position.
+    pub fn skip_to(&mut self, at: u32) {
+        self.rest = &self.words[at as usize..];
     }
 
     /// The position of the next record.

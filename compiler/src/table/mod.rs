@@ -12,7 +12,7 @@ mod words;
 pub use display::{mode_name, write_arg};
 use kinds::{Arg, Extent, Kind, Parameter};
 use prelude::*;
-use words::Words;
+pub(crate) use words::Words;
 
 use crate::gl::GlError;
 use crate::{Effects, Slots};

@@ -73,9 +73,13 @@ several_words! {
 
 /// A slice is its length, then its elements padded to a whole word.
 impl<'a, T: Pod> Words<'a> for &'a [T] {
+    #[inline]
     fn write(self, out: &mut Vec<u32>) {
-        let bytes: &[u8] = bytemuck::cast_slice(self);
         out.push(self.len() as u32);
+        if let Ok(words) = bytemuck::try_cast_slice(self) {
+            return out.extend_from_slice(words);
+        }
+        let bytes: &[u8] = bytemuck::cast_slice(self);
         let start = out.len();
         out.resize(start + bytes.len().div_ceil(4), 0);
         bytemuck::cast_slice_mut(&mut out[start..])[..bytes.len()].copy_from_slice(bytes);

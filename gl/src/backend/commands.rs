@@ -49,7 +49,7 @@ impl GlBackend {
     }
 
     #[inline(always)]
-    fn attribute(&self, attribute: Attribute, [x, y, z, w]: [f32; 4]) {
+    pub(super) fn attribute(&self, attribute: Attribute, [x, y, z, w]: [f32; 4]) {
         let gl = &self.gl;
         // SAFETY: the promise made to `new`.
         unsafe {
@@ -117,7 +117,7 @@ impl GlBackend {
     }
 
     #[inline(never)]
-    fn other_command(&mut self, command: &Command<'_>) {
+    pub(super) fn other_command(&mut self, command: &Command<'_>) {
         self.observe(command);
         self.has_unsettled_current |= matches!(command, Command::Materialfv { .. });
         match *command {

@@ -372,7 +372,13 @@ impl Backend for GlBackend {
             self.give_back_bindings();
             (self.gl.NewList)(name, GL_COMPILE);
             let has_unsettled_current = self.has_unsettled_current;
-            commands.for_each(|command| self.command(command));
+            // Moving a whole command that has just been written would stall the processor.
+            while let Some(command) = &commands.next() {
+                match *command {
+                    Command::Attribute { attribute, value } => self.attribute(attribute, value),
+                    _ => self.other_command(command),
+                }
+            }
             self.has_unsettled_current = has_unsettled_current;
             (self.gl.EndList)();
             Some(BlockId(name))

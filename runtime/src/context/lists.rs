@@ -42,7 +42,7 @@ impl<B: Backend> Context<B> {
         let recording = self.recorder.finish().map_err(|_| too_large);
         match recording.and_then(|recording| self.group.define(&self.table.signal, name, recording))
         {
-            Ok(Some(recording)) => self.table.replace(&mut self.machine, name, Some(recording)),
+            Ok(Some(recording)) => self.table.define(&mut self.machine, name, recording),
             Ok(None) => self.table.totals.definitions += 1,
             Err(limit) => self.exceed(limit),
         }

@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use dlvm_compiler::{Bits, LatePrimitive, MaterialRun, Mode, Recording, Slot, Slots, float_bits};
+use dlvm_compiler::{
+    Bits, Command, LatePrimitive, MaterialRun, Meaning, Mode, Recording, Slot, Slots, float_bits,
+};
 
 use super::Machine;
 use crate::{Backend, BlockId};
@@ -51,13 +53,27 @@ impl<B: Backend> Machine<B> {
     fn compile_materials(&mut self, recording: &Recording, range: Range<u32>) -> Option<Block> {
         self.capabilities.has_quads.then_some(())?;
         let mut records = recording.records_in(range.clone());
-        let run = MaterialRun::find(records.clone()).filter(|run| run.end == range.end)?;
-        let mut vertices = None;
-        // `flat_map` would move the large iterator of a primitive for every single command.
+        MaterialRun::find(records.clone()).filter(|run| run.end == range.end)?;
+        let (mut vertices, mut finals) = (None, [None; Slot::COUNT]);
+        let mut note = |command: &Command<'_>| {
+            if let Meaning::Set(slots, value) = command.meaning() {
+                slots.into_iter().for_each(|slot| finals[slot.index()] = Some((slot, value)));
+            }
+        };
+        // Each command is made where it is returned, since moving a new one stalls the processor.
         let mut commands = std::iter::from_fn(|| {
             loop {
                 if let Some(command) = vertices.as_mut().and_then(Iterator::next) {
+                    note(&command);
                     return Some(command);
+                }
+                if let Some((attribute, value)) = records.next_attribute() {
+                    note(&Command::Attribute { attribute, value });
+                    return Some(Command::Attribute { attribute, value });
+                }
+                if let Some((face, pname, params)) = records.next_material() {
+                    note(&Command::Materialfv { face, pname, params });
+                    return Some(Command::Materialfv { face, pname, params });
                 }
                 match records.next_primitive() {
                     Some(primitive) => vertices = Some(primitive.commands()),
@@ -66,7 +82,7 @@ impl<B: Backend> Machine<B> {
             }
         });
         let id = self.backend.create_block(&mut commands)?;
-        Some(Block::Materials(id, run.finals.into()))
+        Some(Block::Materials(id, finals.into_iter().flatten().collect()))
     }
 
     fn run_materials(&mut self, id: BlockId, finals: &[(Slot, Bits)]) -> bool {

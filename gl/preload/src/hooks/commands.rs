@@ -174,6 +174,7 @@ const VERTICES: &[&str] = &["glVertex2", "glVertex3", "glVertex4"];
 const FREQUENT: &[&str] = &[
     "glCallList", "glBegin\0", "glEnd\0", "glMatrixMode", "glBindTexture", "glClear\0",
     "glPushMatrix", "glPopMatrix", "glTranslate", "glRotate", "glScale", "glColor3f", "glColor4f", "glNormal3f",
+    "glVertex3f", "glMaterialfv",
 ];
 
 const fn is_among(name: &str, prefixes: &[&str]) -> bool {
