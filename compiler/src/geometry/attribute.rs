@@ -206,6 +206,42 @@ impl Field {
         }
     }
 
+    /// Gives every vertex the value that its counterpart among `sources` has at `from`.
+    #[inline(always)]
+    pub(crate) fn copy(
+        self,
+        vertices: &mut [f32],
+        stride: usize,
+        from: Field,
+        sources: &[f32],
+        source_stride: usize,
+    ) {
+        // Cutting the slices into chunks would take longer to divide than to copy a triangle.
+        #[inline(always)]
+        fn copy<const N: usize, const FROM: usize>(
+            (mut rest, stride): (&mut [f32], usize),
+            (mut sources, source_stride): (&[f32], usize),
+        ) {
+            while let Some((place, source)) =
+                rest.first_chunk_mut::<N>().zip(sources.first_chunk::<FROM>())
+            {
+                *place = std::array::from_fn(|i| complete(source)[i]);
+                rest = rest.get_mut(stride..).unwrap_or_default();
+                sources = sources.get(source_stride..).unwrap_or_default();
+            }
+        }
+        let (to, source) =
+            ((&mut vertices[self.offset..], stride), (&sources[from.offset..], source_stride));
+        match (self.size, from.size) {
+            (4, 4) => copy::<4, 4>(to, source),
+            (4, 3) => copy::<4, 3>(to, source),
+            (4, _) => copy::<4, 2>(to, source),
+            (3, _) => copy::<3, 3>(to, source),
+            (2, _) => copy::<2, 2>(to, source),
+            _ => copy::<1, 1>(to, source),
+        }
+    }
+
     /// Stores the attribute in `vertex`.
     #[inline(always)]
     pub fn write(self, vertex: &mut [f32], value: &[f32; 4]) {

@@ -142,11 +142,10 @@ impl Batch {
         if mode == primitive.mode {
             self.indices.extend((first..self.count).map(|index| index as u16));
         } else {
-            self.indices.reserve(6 * elements.len());
-            primitive.mode.split(elements, primitive.count, |corner| {
-                let index = corner.checked_sub(start).map_or(hub, |offset| first + offset);
-                self.indices.push(index as u16);
-            });
+            let index_of = |corner: usize| {
+                corner.checked_sub(start).map_or(hub, |offset| first + offset) as u16
+            };
+            primitive.mode.split(elements, primitive.count, &mut self.indices, index_of);
         }
     }
 
@@ -186,11 +185,7 @@ impl Batch {
         let targets = &mut self.vertices[start..];
         for field in self.layout.fields() {
             if let Some(from) = primitive.layout.field(field.attribute) {
-                // Cutting the slices into chunks would take longer to divide than to copy a triangle.
-                for vertex in 0..span.len() {
-                    let value = from.read(&source[vertex * stride..]);
-                    field.write(&mut targets[vertex * self.stride..], &value);
-                }
+                field.copy(targets, self.stride, from, source, stride);
             } else if let Some((_, value)) = baked.values().find(|(a, _)| *a == field.attribute) {
                 field.fill(targets, self.stride, &value);
             }

@@ -114,7 +114,7 @@ impl Mode {
         elements.start * step..vertices.min(elements.end * step + overlap)
     }
 
-    /// Gives the corners of a run of elements as independent points, lines or triangles.
+    /// Appends the corners of a run of elements as independent points, lines or triangles.
     ///
     /// The provoking vertex of each comes last, and the order is the one llvmpipe uses, since
     /// rotating a triangle's corners changes how its attributes round.
@@ -123,14 +123,17 @@ impl Mode {
         self,
         elements: Range<usize>,
         vertices: usize,
-        mut corner: impl FnMut(usize),
+        indices: &mut Vec<u16>,
+        index_of: impl Fn(usize) -> u16,
     ) {
         macro_rules! each {
-            ($k:ident => $($index:expr),*) => { elements.for_each(|$k| { $(corner($index);)* }) };
+            ($k:ident => $($corner:expr),*) => {
+                indices.extend(elements.flat_map(|$k| [$(index_of($corner)),*]))
+            };
         }
         match self {
             Mode::Points | Mode::Lines | Mode::Triangles => {
-                self.span(&elements, vertices).for_each(corner);
+                indices.extend(self.span(&elements, vertices).map(index_of));
             }
             Mode::LineLoop | Mode::LineStrip => {
                 each!(k => k, if k + 1 < vertices { k + 1 } else { 0 })
