@@ -16,7 +16,8 @@ mod state;
 pub mod table;
 
 pub use geometry::{
-    Attribute, Baked, Batch, Estimate, Field, Layout, Mode, Placement, Primitive, Quads, Sphere,
+    Attribute, Baked, Batch, CarriedSphere, Estimate, Field, Layout, Mode, Placement, Primitive,
+    Quads, Sphere,
 };
 pub use gl::GlError;
 pub use name_map::{NameMap, Vacancy};

@@ -47,7 +47,7 @@ impl Frustum {
     #[inline(always)]
     pub(crate) fn new(clip: &Estimate) -> Frustum {
         // This covers the rounding of the vertex transformation, of clipping, of this test, and of
-        // the driver's products inside a region.
+        // the driver's products inside a region or after an anchor.
         let error = clip.error * 64.0 + clip.value.abs() * 1e-4;
         let column = |column: Vec4, side: f32| (column * side + column.w).with_w(0.0);
         let columns = |m: &Mat4, side| {
@@ -75,8 +75,13 @@ impl Frustum {
 
     /// Whether everything in the sphere is certain to be clipped away.
     #[inline(always)]
-    pub(crate) fn excludes(&self, [cx, cy, cz, radius]: [f32; 4]) -> bool {
-        let size = cx.abs() + cy.abs() + cz.abs();
+    pub(crate) fn excludes(&self, sphere @ [cx, cy, cz, _]: [f32; 4]) -> bool {
+        self.excludes_sized(sphere, cx.abs() + cy.abs() + cz.abs())
+    }
+
+    /// The same, with the size that rounding is proportional to.
+    #[inline(always)]
+    pub(crate) fn excludes_sized(&self, [cx, cy, cz, radius]: [f32; 4], size: f32) -> bool {
         let outside = |planes: &Planes| {
             let term = |coefficients: [f32; 4], factor: f32| Vec4::from(coefficients) * factor;
             let distance = (term(planes.x, cx) + term(planes.y, cy))

@@ -20,7 +20,7 @@ impl Estimate {
     /// The identity.
     pub const IDENTITY: Estimate = Estimate::exactly(Mat4::IDENTITY);
 
-    const fn exactly(value: Mat4) -> Estimate {
+    pub(super) const fn exactly(value: Mat4) -> Estimate {
         Estimate { value, error: Mat4::ZERO }
     }
 
@@ -76,15 +76,8 @@ impl Estimate {
 
     #[inline(always)]
     fn rotate(&mut self, degrees: f32, axis: Vec3) {
-        // Drivers differ on how short an axis they still normalise.
-        if !(1e-6..1e30).contains(&axis.length_squared()) {
-            return *self = Estimate::UNKNOWN;
-        }
-        let radians = degrees.to_radians();
-        let (rotation, error) =
-            (Mat3A::from_axis_angle(axis.normalize(), radians), self.rounded_error());
-        // Each element of the driver's rotation may be off by this much.
-        let slack = ROUNDING * (4.0 + radians.abs());
+        let Some(slack) = rotation_slack(degrees, axis) else { return *self = Estimate::UNKNOWN };
+        let (rotation, error) = (rotation(degrees, axis), self.rounded_error());
         let slack = times_axes(&(self.error + self.value.abs()), Vec3A::splat(slack));
         let [x, y, z] = [rotation.x_axis, rotation.y_axis, rotation.z_axis].map(
             #[inline(always)]
@@ -115,6 +108,19 @@ impl Estimate {
         let error = (value - other).abs() + value.abs() * ROUNDING;
         error.is_finite().then_some(Estimate { value, error })
     }
+}
+
+/// How far off each element of the driver's rotation may be, if that is known.
+#[inline(always)]
+pub(super) fn rotation_slack(degrees: f32, axis: Vec3) -> Option<f32> {
+    // Drivers differ on how short an axis they still normalise.
+    let is_usual = (1e-6..1e30).contains(&axis.length_squared());
+    is_usual.then(|| ROUNDING * (4.0 + degrees.to_radians().abs()))
+}
+
+#[inline(always)]
+pub(super) fn rotation(degrees: f32, axis: Vec3) -> Mat3A {
+    Mat3A::from_axis_angle(axis.normalize(), degrees.to_radians())
 }
 
 #[inline(always)]

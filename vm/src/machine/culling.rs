@@ -6,6 +6,7 @@ use dlvm_compiler::{Slot, Slots};
 
 use super::Machine;
 use crate::frustum::{Frustum, Readiness};
+use crate::matrix_stack::Sight;
 use crate::{Backend, Program, Registers};
 
 /// The slots that decide whether culling is safe. The frustum is not used while one is dirty.
@@ -99,53 +100,84 @@ impl<B: Backend> Machine<B> {
             }
             self.fence_transforms();
         }
-        let is_new = self.prepare_frustum(1);
-        let is_culled = self.is_outside(sphere);
-        if is_new && is_culled {
-            self.culling.credit += u64::from(indices()) / INDICES_PER_CREDIT;
+        match self.registers.frustum.readiness {
+            Readiness::Ready => self.is_outside(sphere, false),
+            _ => self.wants_view(1) && self.culls_in_new_view(sphere, indices()),
         }
-        is_culled
-    }
-
-    /// Brings the frustum up to date if that is likely to pay, and says whether it did.
-    #[inline(always)]
-    pub(super) fn prepare_frustum(&mut self, tests: u32) -> bool {
-        let is_wanted = self.registers.frustum.readiness == Readiness::Stale
-            && self.culling.spend(&mut self.registers, tests)
-            && !self.registers.dirty.intersects(CULLING_INPUTS);
-        if is_wanted {
-            self.renew_frustum();
-        }
-        is_wanted
-    }
-
-    /// Tests a sphere against the frustum if that is ready, and counts it if it is outside.
-    #[inline(always)]
-    pub(super) fn is_outside(&mut self, sphere: [f32; 4]) -> bool {
-        let registers = &mut self.registers;
-        let is_outside = registers.frustum.readiness == Readiness::Ready
-            && !registers.dirty.intersects(CULLING_INPUTS)
-            && registers.frustum.excludes(sphere);
-        registers.culled += u64::from(is_outside);
-        is_outside
     }
 
     #[inline(never)]
-    fn renew_frustum(&mut self) {
+    fn culls_in_new_view(&mut self, sphere: [f32; 4], indices: u32) -> bool {
+        let is_anchored = self.prepare_view(1);
+        let is_culled = self.is_outside(sphere, is_anchored);
+        self.culling.credit += u64::from(is_culled) * u64::from(indices) / INDICES_PER_CREDIT;
+        is_culled
+    }
+
+    /// Whether the frustum is stale, and preparing for this many tests is likely to pay.
+    #[inline(always)]
+    pub(super) fn wants_view(&mut self, tests: u32) -> bool {
+        self.registers.frustum.readiness == Readiness::Stale
+            && self.culling.spend(&mut self.registers, tests)
+            && !self.registers.dirty.intersects(CULLING_INPUTS)
+    }
+
+    /// Tests a sphere against the anchor or a frustum that is ready, and counts it if it is outside.
+    #[inline(always)]
+    pub(super) fn is_outside(&mut self, sphere: [f32; 4], is_anchored: bool) -> bool {
+        let Registers { frustum, dirty, culled, .. } = &mut self.registers;
+        let is_outside = !dirty.intersects(CULLING_INPUTS)
+            && if is_anchored {
+                self.matrices[0].excludes(sphere)
+            } else {
+                frustum.readiness == Readiness::Ready && frustum.excludes(sphere)
+            };
+        *culled += u64::from(is_outside);
+        is_outside
+    }
+
+    /// Prepares for tests under the present matrices, and says whether they use the anchor.
+    #[inline(never)]
+    pub(super) fn prepare_view(&mut self, tests: u32) -> bool {
         self.pace.is_direct &= !self.culling.is_paying;
         if self.matrices[0].has_gaps() {
             // Asking for the matrix could stall the driver, and the level will soon be popped.
             (self.culling.is_paused, self.registers.culling_pause) = (true, LEAD_IN - 1);
-            return;
+            return false;
         }
-        let off = Frustum { readiness: Readiness::Off, ..Frustum::default() };
-        self.registers.frustum = self.find_frustum().unwrap_or(off);
+        let sight = self.matrices[0].choose_sight(tests as usize);
+        sight == Sight::FromAnchor || self.renew_view(sight, tests)
     }
 
-    fn find_frustum(&mut self) -> Option<Frustum> {
+    #[inline(never)]
+    fn renew_view(&mut self, sight: Sight, tests: u32) -> bool {
+        if self.learn_view().is_none() {
+            self.registers.frustum.readiness = Readiness::Off;
+            return false;
+        }
+        let [modelview, projection, _] = &mut self.matrices;
+        if sight == Sight::FromNewAnchor {
+            modelview.set_anchor(projection.estimate());
+            if modelview.choose_sight(tests as usize) == Sight::FromAnchor {
+                return true;
+            }
+        }
+        self.registers.frustum = Frustum::new(&projection.estimate().times(modelview.estimate()));
+        false
+    }
+
+    /// Makes both matrices known, unless culling could show.
+    fn learn_view(&mut self) -> Option<()> {
         let could_show =
             self.lasting_hazards.intersects(Slots::COUNTS_PRIMITIVES | Slots::MOVES_VERTICES);
         (!could_show && self.is(Slot::PROGRAM, 0) && self.fills_polygons()).then_some(())?;
-        Some(Frustum::new(&self.learn_clip_matrix()?))
+        self.learn_matrix(0).and_then(|()| self.learn_matrix(1))
+    }
+
+    /// Notes a change to anything that culling depends on, other than a logged modelview transform.
+    #[inline(always)]
+    pub(super) fn forget_view(&mut self) {
+        self.registers.frustum.readiness = Readiness::Stale;
+        self.matrices[0].drop_anchor();
     }
 }

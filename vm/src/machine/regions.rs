@@ -26,9 +26,8 @@ impl<B: Backend> Machine<B> {
             self.fence_transforms();
         }
         // This cannot wait, since the backend's matrix is about to change behind the log's back.
-        if tests > 0 {
-            self.prepare_frustum(tests.into());
-        }
+        let is_anchored =
+            tests > 0 && self.wants_view(tests.into()) && self.prepare_view(tests.into());
         let mut is_entered = false;
         while let Some(op) = ops.split_off_first() {
             match *op {
@@ -46,7 +45,7 @@ impl<B: Backend> Machine<B> {
                 }
                 Op::Draw(ref mesh) => self.draw_mesh_now(program, mesh),
                 Op::Cull { sets_state, skip, sphere } => {
-                    if self.is_outside(sphere) {
+                    if self.is_outside(sphere, is_anchored) {
                         let skipped = ops.split_off(..usize::from(skip)).unwrap_or_default();
                         if sets_state {
                             skipped.iter().for_each(|op| self.registers.apply(op));

@@ -15,6 +15,7 @@ const STACKS: [(Slot, u32, u32, u32); 3] = [
     (Slot::PROJECTION, GL_PROJECTION, GL_PROJECTION_STACK_DEPTH, GL_PROJECTION_MATRIX),
     (Slot::TEXTURE_MATRIX, GL_TEXTURE, GL_TEXTURE_STACK_DEPTH, GL_TEXTURE_MATRIX),
 ];
+const PROJECTION_STACK: usize = 1;
 const TEXTURE_STACK: usize = 2;
 
 /// What was known when `glPushAttrib` ran.
@@ -80,6 +81,9 @@ impl<B: Backend> Machine<B> {
             self.unsent_stacks |= 1 << index;
             self.registers.dirty.assign(Slot::MODELVIEW, true);
         }
+        if index == PROJECTION_STACK {
+            self.forget_view();
+        }
         Some(is_deferred)
     }
 
@@ -92,7 +96,8 @@ impl<B: Backend> Machine<B> {
                 return is_deferred;
             }
         }
-        (self.registers.frustum.readiness, self.registers.matrix_room) = (Readiness::Stale, 0);
+        self.forget_view();
+        self.registers.matrix_room = 0;
         if self.is_deferring {
             self.send_for_command(Slots::MATRICES);
             self.learn_current_stack();
@@ -154,7 +159,7 @@ impl<B: Backend> Machine<B> {
     }
 
     pub(super) fn note_projection(&mut self, command: &Command<'_>) {
-        self.registers.frustum.readiness = Readiness::Stale;
+        self.forget_view();
         match self.current_stack {
             Some(index) => {
                 let top = self.matrices[index].fold();
@@ -207,7 +212,7 @@ impl<B: Backend> Machine<B> {
 
     /// Makes the top of the modelview (0) or projection (1) stack known.
     #[inline]
-    fn learn_matrix(&mut self, index: usize) -> Option<()> {
+    pub(super) fn learn_matrix(&mut self, index: usize) -> Option<()> {
         self.learn_depth(index)?;
         if !self.matrices[index].estimate().is_known() {
             self.send_state(Slots::MATRICES);
@@ -215,14 +220,6 @@ impl<B: Backend> Machine<B> {
             self.matrices[index].fold().transform(Transform::Load(&values));
         }
         Some(())
-    }
-
-    /// The product of the projection and modelview matrices.
-    #[inline]
-    pub(super) fn learn_clip_matrix(&mut self) -> Option<Estimate> {
-        self.learn_matrix(0).and_then(|()| self.learn_matrix(1))?;
-        let [modelview, projection, _] = &mut self.matrices;
-        Some(projection.estimate().times(modelview.estimate()))
     }
 
     /// Whether this many pushes would succeed on the current matrix stack and the attribute stack.

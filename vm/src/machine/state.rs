@@ -7,7 +7,6 @@ use super::Machine;
 use super::copies::BAKEABLE;
 use super::hazards::HAZARD_INPUTS;
 use crate::Backend;
-use crate::frustum::Readiness;
 use crate::{CULLING_INPUTS, Query, Registers};
 
 /// Deferred transforms are sent all together, and before the backend's mode can change.
@@ -35,6 +34,9 @@ impl<B: Backend> Machine<B> {
     /// Sends deferred changes to `slots`, after the pending draw if there are any.
     #[inline(always)]
     pub(super) fn send_state(&mut self, slots: Slots) {
+        if !self.registers.dirty.intersects(slots.with(Slot::MODELVIEW)) {
+            return;
+        }
         if self.registers.dirty.contains(Slot::MODELVIEW) && slots.intersects(NEEDS_TRANSFORMS) {
             self.send_transforms();
         }
@@ -172,7 +174,7 @@ impl<B: Backend> Machine<B> {
             self.hazards = None;
         }
         if slots.intersects(CULLING_INPUTS) {
-            self.registers.frustum.readiness = Readiness::Stale;
+            self.forget_view();
         }
     }
 
@@ -199,7 +201,7 @@ impl<B: Backend> Machine<B> {
         self.registers.attrib_room = 0;
         self.invalidate(slots);
         if slots.intersects(NEEDS_TRANSFORMS.with(Slot::ACTIVE_TEXTURE)) {
-            self.registers.frustum.readiness = Readiness::Stale;
+            self.forget_view();
             self.find_current_stack();
         }
     }

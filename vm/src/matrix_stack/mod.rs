@@ -5,15 +5,18 @@
 //! lets dlvm work out its own estimate of the top only when culling asks for it. While neither is
 //! of use, the levels that are pushed are only counted.
 
+mod anchor;
+mod placing;
+
 use dlvm_compiler::{Estimate, Placement, Transform};
 
+use self::anchor::Anchor;
+pub(crate) use self::anchor::Sight;
 use crate::Backend;
 use crate::log::Log;
 
 /// A level whose log grows past this is sent and folded into its estimate.
 const MAX_LOG: usize = 256;
-/// More meshes than this under one transform are drawn from the store instead of being baked.
-const MAX_PLACED_MESHES: u32 = 8;
 
 #[derive(Clone, Copy, Default)]
 struct Level {
@@ -44,6 +47,13 @@ pub(crate) struct MatrixStack {
     placed_meshes: u32,
     /// Nothing in `log[..fence]` is baked, sent or not.
     fence: usize,
+    anchor: Option<Anchor>,
+    /// `log[..settled]` is as it was at the last culling test, or has been folded since.
+    settled: usize,
+}
+
+fn is_load<M>(transform: &Transform<M>) -> bool {
+    matches!(transform, Transform::Identity | Transform::Load(_))
 }
 
 impl MatrixStack {
@@ -61,6 +71,8 @@ impl MatrixStack {
             placement: (0, Placement::IDENTITY),
             placed_meshes: 0,
             fence: 0,
+            anchor: None,
+            settled: 0,
         }
     }
 
@@ -195,6 +207,7 @@ impl MatrixStack {
         self.log.rewind(end);
         self.matrices.rewind(self.top.first_matrix);
         (self.placement.0, self.fence) = (0, self.fence.min(end));
+        self.settled = self.settled.min(end);
     }
 
     #[inline(always)]
@@ -211,59 +224,6 @@ impl MatrixStack {
     #[inline(always)]
     pub fn send(&mut self, backend: &mut impl Backend) {
         self.send_until(self.log.len(), backend);
-    }
-
-    /// Keeps the transforms so far from being baked, as sending them would.
-    #[inline(always)]
-    pub fn set_fence(&mut self) {
-        (self.fence, self.placement.0) = (self.log.len(), 0);
-    }
-
-    /// Where the relaxed mode's baked transforms start: at the first unsent push that no load follows.
-    fn end_of_base(&self) -> usize {
-        let start = self.sent.max(self.fence);
-        let unsent = &self.log[start..];
-        let is_load = |transform: &Transform<u32>| {
-            matches!(transform, Transform::Identity | Transform::Load(_))
-        };
-        let after_loads = start + unsent.iter().rposition(is_load).map_or(0, |at| at + 1);
-        self.log[after_loads..]
-            .iter()
-            .position(|t| *t == Transform::Push)
-            .map_or(self.log.len(), |at| after_loads + at)
-    }
-
-    /// Whether anything has to be sent before the transforms that can be baked.
-    #[inline(always)]
-    pub fn has_unsent_base(&self) -> bool {
-        self.owed_pops > 0 || (self.placement.0 == 0 && self.end_of_base() != self.sent)
-    }
-
-    pub fn send_base(&mut self, backend: &mut impl Backend) {
-        self.send_until(self.end_of_base(), backend);
-    }
-
-    /// Brings [`MatrixStack::placement`] up to date. Fails if there is none, or if so many meshes
-    /// share it that it is better sent.
-    #[inline(always)]
-    pub fn update_placement(&mut self) -> Option<()> {
-        let (end, placement) = &mut self.placement;
-        if *end == 0 {
-            (*end, *placement) = (self.sent, Placement::IDENTITY);
-        }
-        let from = std::mem::take(end);
-        self.placed_meshes = if from == self.log.len() { self.placed_meshes + 1 } else { 0 };
-        for transform in &self.log[from..] {
-            placement.push(transform.map(|index| &self.matrices[index as usize]))?;
-        }
-        *end = self.log.len();
-        (self.sent < self.log.len() && self.placed_meshes < MAX_PLACED_MESHES).then_some(())
-    }
-
-    /// The product of the unsent transforms.
-    #[inline(always)]
-    pub fn placement(&self) -> &Placement {
-        &self.placement.1
     }
 
     #[inline(always)]
@@ -312,6 +272,7 @@ impl MatrixStack {
         debug_assert!(!self.has_unsent());
         self.estimate();
         self.clear_top();
+        (self.anchor, self.settled) = (None, self.log.len());
         &mut self.estimates[self.below.len()].1
     }
 }
