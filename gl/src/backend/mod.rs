@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use dlvm::gl::*;
 use dlvm::{
-    Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw, Effects,
-    GlError, Layout, Quads, Query,
+    Attribute, Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw,
+    Effects, GlError, Layout, Quads, Query,
 };
 
 use crate::buffers::{self, Page, Stream};
@@ -55,6 +55,7 @@ pub struct GlBackend {
     /// An error that the driver's error flag cannot hold.
     held_error: u32,
     is_mesa: bool,
+    is_llvmpipe: bool,
     /// The driver is that of `GALLIUM_NOOP`.
     draws_nothing: bool,
     /// dlvm has set a current attribute or a material since the last `glEnd`.
@@ -123,6 +124,7 @@ impl GlBackend {
                 offsets: Vec::new(),
                 held_error: GL_NO_ERROR,
                 draws_nothing: renderer.starts_with("NOOP"),
+                is_llvmpipe: renderer.starts_with("llvmpipe"),
                 is_mesa: text.contains("Mesa"),
                 has_unsettled_current: false,
                 tracks_color: None,
@@ -292,6 +294,17 @@ impl Backend for GlBackend {
             }
         }
         true
+    }
+
+    fn swap_shade_model(&mut self, mode: u32) {
+        if self.is_llvmpipe {
+            // It loses a change of shade model that comes straight after smooth lines or points.
+            // A draw in another mode ends those, even with too few vertices to draw anything.
+            self.send(Command::Begin { mode: GL_TRIANGLE_STRIP_ADJACENCY });
+            self.attribute(Attribute::POSITION, Attribute::DEFAULT);
+            self.send(Command::End {});
+        }
+        self.send(Command::ShadeModel { mode });
     }
 
     fn program_counts_primitives(&self) -> bool {

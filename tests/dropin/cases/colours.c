@@ -18,6 +18,22 @@ SAME(constant_colours_round_as_in_immediate_mode)
     }
 }
 
+SAME(smooth_shading_after_smooth_lines_of_one_colour)
+{
+    static const GLenum modes[] = {GL_LINES, GL_POINTS, GL_TRIANGLES};
+    glEnable(GL_LINE_SMOOTH);
+    glEnable(GL_POINT_SMOOTH);
+    ROUNDS(s, 1) for (int i = 0; i < COUNT(modes); i++) {
+        LIST(i + 1) {
+            glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+            rgb(RED);
+            shape(modes[i], 6, i);
+            glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+        }
+        rainbow(GL_TRIANGLES, 3, 4 + i);
+    }
+}
+
 /* In perspective, Mesa's immediate mode and its lists round these differently. */
 SPEC(constant_colours_do_not_change_as_a_list_gets_hot)
 {

@@ -71,10 +71,12 @@ impl<B: Backend> Machine<B> {
         let is_outside = !self.is_in_primitive();
         let is_deferred = match command.meaning() {
             Meaning::Set(slots, value) if is_outside => self.set(slots, value),
-            Meaning::Transform(transform) if is_outside => match self.log_transform(transform) {
-                Some(is_deferred) => is_deferred,
-                None => return Shortcut::None,
-            },
+            Meaning::Transform(transform) if is_outside => {
+                match self.log_any_transform(transform) {
+                    Some(is_deferred) => is_deferred,
+                    None => return Shortcut::None,
+                }
+            }
             Meaning::Other if !self.is_deferring && !self.is_gathered(command) => {
                 let knows_base = !self.registers.unknown.contains(Slot::LIST_BASE);
                 match *command {
@@ -180,6 +182,9 @@ impl<B: Backend> Machine<B> {
             self.send_state(effects.observed());
         } else {
             self.make_way(effects.observed());
+        }
+        if slot == Slot::PROGRAM {
+            self.use_flat_shading(false);
         }
         if is_same {
             return false;

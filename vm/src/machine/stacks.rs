@@ -38,9 +38,18 @@ impl<B: Backend> Machine<B> {
             .unwrap_or_else(|| self.unusual_transform(transform.map(|m| m)))
     }
 
-    /// Follows a modelview transform if that takes no more than a few stores, and says whether it is deferred.
+    /// Follows a transform if that takes no more than a few stores, and says whether it is deferred.
     #[inline(always)]
-    pub(super) fn log_transform(&mut self, transform: Transform<&[f32; 16]>) -> Option<bool> {
+    pub(super) fn log_any_transform(&mut self, transform: Transform<&[f32; 16]>) -> Option<bool> {
+        match self.current_stack? {
+            0 => self.log_transform(transform),
+            index => self.log_on_stack(index, transform),
+        }
+    }
+
+    /// The same in less code, for the modelview stack alone.
+    #[inline(always)]
+    fn log_transform(&mut self, transform: Transform<&[f32; 16]>) -> Option<bool> {
         // With a fixed index, later loads need not wait to learn where these stores go.
         (self.current_stack == Some(0)).then_some(())?;
         let is_push = matches!(transform, Transform::Push);
