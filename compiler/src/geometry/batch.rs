@@ -65,13 +65,19 @@ impl Batch {
     /// The most indices in a batch.
     pub const MAX_INDICES: usize = 0x3ffff;
 
-    /// Cuts a primitive's elements into runs that each fit in an empty batch.
+    /// Cuts a primitive's elements into runs that each fit in an empty batch, and that have a
+    /// [constant colour](Primitive::constant_color) throughout or not at all.
     #[inline]
     pub fn runs_of(primitive: &Primitive<'_>) -> impl Iterator<Item = Range<usize>> + use<> {
         let elements = primitive.elements();
         let most = primitive.mode.elements(Batch::MAX_VERTICES - 1);
         let most = if primitive.mode == Mode::LineLoop { most - 1 } else { most };
-        (0..elements).step_by(most).map(move |first| first..elements.min(first + most))
+        let constant = primitive.mode.elements_before(primitive.uncolored);
+        let mut next = 0;
+        std::iter::from_fn(move || {
+            let end = (if next < constant { constant } else { elements }).min(next + most);
+            (next < end).then(|| std::mem::replace(&mut next, end)..end)
+        })
     }
 
     /// An empty batch.

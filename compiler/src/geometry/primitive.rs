@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Attribute, Layout};
+use super::{Attribute, Field, Layout};
 use crate::Command;
 use crate::gl::*;
 
@@ -99,6 +99,17 @@ impl Mode {
         elements > 0 && self.span(&(0..elements), vertices).end == vertices
     }
 
+    /// The elements that a driver draws when the vertex format changes after this many vertices.
+    #[inline]
+    pub(crate) fn elements_before(self, vertices: usize) -> usize {
+        match self {
+            Mode::LineLoop => Mode::LineStrip.elements(vertices),
+            // An odd triangle waits, so that the rest keeps its winding.
+            Mode::TriangleStrip => self.elements(vertices & !1),
+            _ => self.elements(vertices),
+        }
+    }
+
     /// The vertices that a run of elements uses, apart from the first one of a fan or loop.
     #[inline]
     pub(crate) fn span(self, elements: &Range<usize>, vertices: usize) -> Range<usize> {
@@ -160,6 +171,9 @@ pub struct Primitive<'a> {
     pub vertices: &'a [f32],
     /// An array draw leaves the current attributes alone, and fails inside `glBegin`/`glEnd`.
     pub from_arrays: bool,
+    /// The vertices before its first `glColor`, if they make a whole element, or else 0. They hold
+    /// the colour that was current.
+    pub uncolored: usize,
 }
 
 impl<'a> Primitive<'a> {
@@ -167,6 +181,13 @@ impl<'a> Primitive<'a> {
     #[inline]
     pub fn elements(&self) -> usize {
         self.mode.elements(self.count)
+    }
+
+    /// The colour of a run of elements that has none of its own, which drivers do not interpolate.
+    #[inline]
+    pub fn constant_color(&self, elements: &Range<usize>) -> Option<[f32; 4]> {
+        (self.uncolored > 0 && elements.end <= self.mode.elements_before(self.uncolored))
+            .then(|| Some(self.layout.field(Attribute::COLOR)?.read(self.vertices)))?
     }
 
     /// The attribute values that the primitive leaves current.
@@ -182,12 +203,16 @@ impl<'a> Primitive<'a> {
     pub fn vertex_commands(&self) -> impl Iterator<Item = Command<'a>> + use<'a> {
         let fields = self.layout.fields();
         let position_last = fields.clone().skip(1).chain(fields.take(1));
-        self.vertices.chunks_exact(self.layout.stride()).flat_map(move |vertex| {
-            let command = |field: super::Field| Command::Attribute {
+        let (vertices, uncolored) =
+            (self.vertices.chunks_exact(self.layout.stride()), self.uncolored);
+        vertices.enumerate().flat_map(move |(number, vertex)| {
+            let was_given =
+                move |field: &Field| field.attribute != Attribute::COLOR || number >= uncolored;
+            let command = |field: Field| Command::Attribute {
                 attribute: field.attribute,
                 value: field.read(vertex),
             };
-            position_last.clone().map(command)
+            position_last.clone().filter(was_given).map(command)
         })
     }
 

@@ -86,16 +86,17 @@ fn lower_primitive(
     quads: Quads,
 ) {
     for elements in Batch::runs_of(primitive) {
+        let baked = Baked { normal: None, color: primitive.constant_color(&elements) };
         let function = &mut *builder.function;
         let first_part = function.parts.len() as u32;
         let mesh = function.meshes.push(Mesh {
             mode: primitive.mode.merged(quads),
             layout: primitive.layout,
-            has_flat_color: false,
+            has_flat_color: baked.color.is_some(),
             vertices: Batch::vertices_for(primitive, &elements),
             parts: first_part..first_part + 1,
         });
-        function.parts.push(Part { at, elements, baked: Baked::default(), placement: None });
+        function.parts.push(Part { at, elements, baked, placement: None });
         builder.emit_taking(Operation::Draw(mesh), at, Slots::ALL);
     }
     for (attribute, value) in primitive.final_attributes() {

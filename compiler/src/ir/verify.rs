@@ -12,7 +12,9 @@
 use std::fmt;
 
 use super::{Definition, Function, Inst, Mesh, Operation};
-use crate::{Attribute, Batch, Command, Meaning, Quads, Record, Slot, Slots, Transform};
+use crate::{
+    Attribute, Batch, Command, Meaning, Quads, Record, Slot, Slots, Transform, float_bits,
+};
 
 /// A broken invariant.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -185,10 +187,16 @@ impl Verifier<'_> {
             );
             let in_range = !part.elements.is_empty() && part.elements.end <= primitive.elements();
             ensure!(in_range, "a part's elements are outside its primitive");
-            ensure!(
-                part.baked.values().all(|(a, _)| !primitive.layout.has(a)),
-                "an attribute is baked over"
-            );
+            let (stride, span) =
+                (primitive.layout.stride(), primitive.mode.span(&part.elements, primitive.count));
+            for (attribute, value) in part.baked.values() {
+                let Some(field) = primitive.layout.field(attribute) else { continue };
+                let agrees = |vertex| {
+                    float_bits(field.read(&primitive.vertices[vertex * stride..]))
+                        == float_bits(value)
+                };
+                ensure!(span.clone().all(agrees), "an attribute is baked over");
+            }
             let layout = part.baked.widen(primitive.layout);
             let fits =
                 layout.slots() == mesh.layout.slots() && layout.union(mesh.layout) == mesh.layout;

@@ -105,7 +105,8 @@ impl Stretch<'_> {
     fn radius(&self, mesh: &Mesh) -> Option<f32> {
         let [part] = self.function.parts_of(mesh) else { return None };
         let primitive = self.function.recording.primitive(part.at);
-        (primitive.count <= MAX_VERTICES).then_some(())?;
+        // One that may be cut is sometimes drawn whole, from the recording.
+        (primitive.count <= MAX_VERTICES && primitive.uncolored == 0).then_some(())?;
         Sphere::of_vertices(primitive.layout, primitive.vertices).map(|Sphere([.., radius])| radius)
     }
 }

@@ -66,6 +66,6 @@ impl LatePrimitive {
             layout.field(attribute)?.fill(first_vertices, stride, &current(attribute)?);
         }
         let (vertices, count) = (&self.vertices, self.vertices.len() / stride);
-        Some(Primitive { mode, layout, count, vertices, from_arrays: false })
+        Some(Primitive { mode, layout, count, vertices, from_arrays: false, uncolored: 0 })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::recording::{PRIMITIVE_HEADER_WORDS, primitive_header, write_command};
+use super::recording::{MAX_UNCOLORED, PRIMITIVE_HEADER_WORDS, primitive_header, write_command};
 use super::{Attachment, Recording, Records};
 use crate::gl::{GL_QUADS, GL_UNSIGNED_INT, GlError};
 use crate::names::decode_names;
@@ -42,6 +42,7 @@ pub struct Recorder {
     /// Where the primitive that is being gathered starts.
     start: usize,
     count: usize,
+    uncolored: usize,
     /// Like Mesa's, it carries over to the next primitive unless another command comes between.
     layout: Layout,
     stride: usize,
@@ -53,6 +54,8 @@ pub struct Recorder {
     current: [[f32; 4]; Attribute::COUNT],
     /// The attributes whose current value the list itself has set.
     known: u32,
+    /// The backend cannot take a primitive as single commands.
+    must_gather: bool,
 }
 
 impl Recorder {
@@ -71,6 +74,7 @@ impl Recorder {
             mode: Mode::Points,
             start: 0,
             count: 0,
+            uncolored: 0,
             layout: Layout::POSITION,
             stride: 3,
             fields: [Field { attribute: Attribute::POSITION, offset: 0, size: 3 };
@@ -79,6 +83,7 @@ impl Recorder {
             unused: 0,
             current: [Attribute::DEFAULT; Attribute::COUNT],
             known: 0,
+            must_gather: false,
         }
     }
 
@@ -132,8 +137,10 @@ impl Recorder {
         self.attachments.push(attachment);
     }
 
-    /// Tells the recorder an attribute's current value, for a list that is run only once.
+    /// Tells the recorder an attribute's current value, for a list that is run only once. No
+    /// attribute then keeps a primitive from being gathered.
     pub fn assume_current(&mut self, attribute: Attribute, value: [f32; 4]) {
+        self.must_gather = true;
         self.note_current(attribute, value);
     }
 
@@ -270,8 +277,9 @@ impl Recorder {
     /// Widens the open primitive's vertices. If that cannot be done, stores the attribute as a
     /// command and returns false.
     fn make_room_for(&mut self, attribute: Attribute, value: [f32; 4]) -> bool {
-        let earlier_value_known = self.layout.has(attribute) || self.known & attribute.bit() != 0;
-        if self.block != Block::Gathering || (self.count > 0 && !earlier_value_known) {
+        if self.block != Block::Gathering
+            || !(self.layout.has(attribute) || self.fill_in(attribute))
+        {
             self.store(&Command::Attribute { attribute, value });
             self.note_current(attribute, value);
             return false;
@@ -294,6 +302,25 @@ impl Recorder {
             self.words.extend_from_slice(bytemuck::cast_slice(&vertex[..self.stride]));
         }
         true
+    }
+
+    /// Whether the vertices so far can be given an attribute's current value without it showing.
+    fn fill_in(&mut self, attribute: Attribute) -> bool {
+        if self.count > 0 && self.known & attribute.bit() == 0 {
+            return false;
+        }
+        // In whole elements the value was a constant, which interpolation would round.
+        match attribute {
+            _ if self.mode == Mode::Points || self.mode.elements_before(self.count) == 0 => true,
+            Attribute::NORMAL | Attribute::EDGE_FLAG => true,
+            Attribute::COLOR
+                if !self.layout.has(Attribute::SECONDARY_COLOR) && self.count <= MAX_UNCOLORED =>
+            {
+                self.uncolored = self.count;
+                true
+            }
+            _ => self.must_gather,
+        }
     }
 
     fn set_layout(&mut self, layout: Layout) {
@@ -340,7 +367,7 @@ impl Recorder {
             Some(mode) if self.reserve(PRIMITIVE_HEADER_WORDS) => {
                 (self.mode, self.start, self.count, self.unused) = (mode, self.words.len(), 0, 0);
                 self.words.extend([0; PRIMITIVE_HEADER_WORDS]);
-                self.block = Block::Gathering;
+                (self.block, self.uncolored) = (Block::Gathering, 0);
             }
             _ => {
                 self.store_any(&Command::Begin { mode });
@@ -355,8 +382,13 @@ impl Recorder {
         self.store_unused_attributes();
     }
 
+    fn open_primitive<'a>(&self, vertices: &'a [f32], from_arrays: bool) -> Primitive<'a> {
+        let Recorder { mode, layout, count, uncolored, .. } = *self;
+        Primitive { mode, layout, count, vertices, from_arrays, uncolored }
+    }
+
     fn write_header(&mut self, from_arrays: bool) {
-        let header = primitive_header(self.mode, self.layout, self.count, from_arrays);
+        let header = primitive_header(&self.open_primitive(&[], from_arrays));
         self.words[self.start..][..PRIMITIVE_HEADER_WORDS].copy_from_slice(&header);
     }
 
@@ -404,11 +436,8 @@ impl Recorder {
         self.block = Block::Verbatim;
         let gathered = self.words.split_off(self.start);
         let vertices = bytemuck::cast_slice(&gathered[PRIMITIVE_HEADER_WORDS..]);
-        let (mode, layout, count) = (self.mode, self.layout, self.count);
-        self.append(&Command::Begin { mode: mode as u32 });
-        for command in
-            (Primitive { mode, layout, count, vertices, from_arrays: false }).vertex_commands()
-        {
+        self.append(&Command::Begin { mode: self.mode as u32 });
+        for command in self.open_primitive(vertices, false).vertex_commands() {
             self.append(&command);
         }
         self.store_unused_attributes();
@@ -446,7 +475,9 @@ impl Recorder {
         self.draws += 1;
         let words = count.saturating_mul(layout.stride());
         self.reserve(words.saturating_add(PRIMITIVE_HEADER_WORDS)).then(|| {
-            self.words.extend(primitive_header(mode, layout, count, true));
+            let primitive =
+                Primitive { mode, layout, count, vertices: &[], from_arrays: true, uncolored: 0 };
+            self.words.extend(primitive_header(&primitive));
             let start = self.words.len();
             self.words.resize(start + words, 0);
             bytemuck::cast_slice_mut(&mut self.words[start..])

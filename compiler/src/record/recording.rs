@@ -3,8 +3,8 @@
 //! A recording is a sequence of records, each a header word and what follows:
 //!
 //! ```text
-//! command     [opcode                    ] arguments...
-//! primitive   [1<<31 | from_arrays<<8 | mode] present, wide, count, vertices...
+//! command     [opcode                                      ] arguments...
+//! primitive   [1<<31 | uncolored<<9 | from_arrays<<8 | mode] present, wide, count, vertices...
 //! ```
 
 use std::any::Any;
@@ -15,6 +15,8 @@ use crate::{Attribute, Command, Layout, Mode, Opcode, Primitive};
 
 const PRIMITIVE: u32 = 1 << 31;
 const FROM_ARRAYS: u32 = 1 << 8;
+const UNCOLORED_SHIFT: u32 = 9;
+pub(super) const MAX_UNCOLORED: usize = (!PRIMITIVE >> UNCOLORED_SHIFT) as usize;
 pub(super) const PRIMITIVE_HEADER_WORDS: usize = 4;
 
 /// Something of the host's that lives as long as a list does.
@@ -37,14 +39,12 @@ pub enum Record<'a> {
     Primitive(Primitive<'a>),
 }
 
-pub(super) fn primitive_header(
-    mode: Mode,
-    layout: Layout,
-    count: usize,
-    from_arrays: bool,
-) -> [u32; 4] {
-    let flag = if from_arrays { FROM_ARRAYS } else { 0 };
-    [PRIMITIVE | flag | mode as u32, layout.present, layout.wide, count as u32]
+/// The words before a primitive's vertices, which are not looked at.
+#[inline]
+pub(super) fn primitive_header(primitive: &Primitive<'_>) -> [u32; PRIMITIVE_HEADER_WORDS] {
+    let Primitive { mode, layout, count, from_arrays, uncolored, .. } = *primitive;
+    let flags = (uncolored as u32) << UNCOLORED_SHIFT | if from_arrays { FROM_ARRAYS } else { 0 };
+    [PRIMITIVE | flags | mode as u32, layout.present, layout.wide, count as u32]
 }
 
 #[inline(always)]
@@ -59,7 +59,7 @@ impl Record<'_> {
         match self {
             Record::Command(command) => write_command(command, words),
             Record::Primitive(p) => {
-                words.extend(primitive_header(p.mode, p.layout, p.count, p.from_arrays));
+                words.extend(primitive_header(p));
                 words.extend_from_slice(bytemuck::cast_slice(p.vertices));
             }
         }
@@ -135,6 +135,7 @@ impl<'a> Records<'a> {
             count,
             vertices: bytemuck::cast_slice(vertices),
             from_arrays: header & FROM_ARRAYS != 0,
+            uncolored: (header >> UNCOLORED_SHIFT) as usize & MAX_UNCOLORED,
         })
     }
 

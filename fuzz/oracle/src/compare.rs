@@ -89,7 +89,7 @@ fn compare_vertices(expected: &Element, actual: &Element) -> Result<(), Differen
 /// Flat shading may, and must, replace smooth where interpolation would round a constant colour.
 fn compare_shading(expected: &Element, actual: &Element) -> Result<(), Difference> {
     let (wanted, got) = (&expected.conditions, &actual.conditions);
-    let is_interpolated = |element: &Element| element.conditions.color == ColorSource::Vertices;
+    let is_interpolated = |element: &Element| element.color == ColorSource::Vertices;
     let rounds = wanted.rounds_colors && !wanted.is_flat;
     if got.is_flat != wanted.is_flat {
         let secondary = expected.corners[0].secondary_color;
@@ -97,7 +97,7 @@ fn compare_shading(expected: &Element, actual: &Element) -> Result<(), Differenc
             && expected.corners.iter().all(|corner| corner.secondary_color == secondary);
         return require(rounds && is_constant, Difference::ShadeModel);
     }
-    let must_agree = rounds && wanted.rounding_is_knowable && wanted.color != ColorSource::Either;
+    let must_agree = rounds && wanted.rounding_is_knowable && expected.color != ColorSource::Either;
     let agrees = is_interpolated(expected) == is_interpolated(actual);
     require(agrees || !must_agree, Difference::ColorSource)
 }

@@ -66,7 +66,8 @@ impl IrReader<'_, '_> {
         let baked = self.baked()?;
         let vertices = self.vertices(layout)?;
         let count = vertices.len() / layout.stride();
-        let primitive = Primitive { mode, layout, count, vertices: &vertices, from_arrays };
+        let primitive =
+            Primitive { mode, layout, count, vertices: &vertices, from_arrays, uncolored: 0 };
         let elements = elements.unwrap_or(0..primitive.elements());
         let added = Batch::vertices_for(&primitive, &elements);
         let part = Part { at: self.position, elements, baked, placement };

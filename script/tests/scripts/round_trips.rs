@@ -36,7 +36,7 @@ fn contents(recording: &Recording) -> Vec<String> {
         Record::Command(command) => format!("{command}"),
         Record::Primitive(p) => {
             let bits: &[u32] = bytemuck::cast_slice(p.vertices);
-            format!("{:?} {} {} {bits:?}", p.mode, p.layout, p.from_arrays)
+            format!("{:?} {} {} {} {bits:?}", p.mode, p.layout, p.from_arrays, p.uncolored)
         }
     };
     recording.records().map(text).collect()

@@ -34,6 +34,22 @@ SAME(smooth_shading_after_smooth_lines_of_one_colour)
     }
 }
 
+SAME(colour_from_before_begin_stays_constant)
+{
+    static const GLenum modes[] = {GL_LINES, GL_LINE_STRIP, GL_LINE_LOOP, GL_TRIANGLES, GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN};
+    ROUNDS(s, 1) LIST(1) for (int i = 0; i < 2 * COUNT(modes); i++) {
+        glColor3f(0.3f, 0.5f, 0.7f);
+        glBegin(modes[i / 2]);
+        for (int corner = 0; corner < 9; corner++) {
+            if (corner == 4 + i % 2) glColor3f(0.1f, 0.9f, 0.3f);
+            float w = 1 + corner / 7.f;
+            glVertex4f((i % 4 * 16 + 1 + corner * 1.6f) * w, (i / 4 * 16 + 1 + corner % 2 * 9 + corner % 3 * 2) * w, 0, w);
+        }
+        glEnd();
+        glLoadIdentity();
+    }
+}
+
 /* In perspective, Mesa's immediate mode and its lists round these differently. */
 SPEC(constant_colours_do_not_change_as_a_list_gets_hot)
 {

@@ -81,7 +81,9 @@ impl<B: Backend> Machine<B> {
             .then(|| detail.pieces.get_or_init(|| self.store_pieces(program.recording(), detail)));
         let Some(Some(Pieces { allocation, pieces })) = stored else {
             for part in detail.parts.iter().filter(|part| part.elements.start == 0) {
-                self.draw_vertices(&program.recording().primitive(part.at), part.baked);
+                let primitive = program.recording().primitive(part.at);
+                let Baked { normal, color } = part.baked;
+                self.draw_vertices(&primitive, Baked::for_layout(primitive.layout, normal, color));
             }
             return;
         };
@@ -128,25 +130,33 @@ impl<B: Backend> Machine<B> {
         let (hazards, capabilities) = (self.hazards(), self.capabilities);
         let merged = primitive.mode.merged(capabilities.quads);
         let as_given = hazards.forbid_merging(merged) || !merged.is_independent();
-        let is_whole = Batch::runs_of(primitive).nth(1).is_none();
+        let is_whole = |primitive| Batch::runs_of(primitive).nth(1).is_none();
 
         // Drivers number the primitives of consecutive `glBegin` blocks in their own ways.
         let is_numbered = hazards.numbers_primitives && !primitive.from_arrays;
-        if (is_numbered || (as_given && !is_whole)) && capabilities.can_begin(primitive.mode as u32)
-        {
+        let is_broken_up = as_given && !is_whole(primitive);
+        if (is_numbered || is_broken_up) && capabilities.can_begin(primitive.mode as u32) {
             return self.send_immediately(primitive, baked);
         }
-        let mode = match (as_given, is_whole) {
-            (true, true) => capabilities.mode_as_given(primitive.mode),
-            (true, false) => primitive.mode.merged(Quads::Split),
-            (false, _) => merged,
+        let (own, split) =
+            (capabilities.mode_as_given(primitive.mode), primitive.mode.merged(Quads::Split));
+        // Splitting it up would show more than the rounding of a colour does.
+        let is_uncut = is_broken_up && own != split;
+        let primitive =
+            if is_uncut { &Primitive { uncolored: 0, ..*primitive } } else { primitive };
+        let mode = match as_given {
+            true if is_whole(primitive) => own,
+            true => split,
+            false => merged,
         };
         for elements in Batch::runs_of(primitive) {
             if as_given {
                 self.send_pending();
             }
             let vertices = Batch::vertices_for(primitive, &elements);
-            self.open_stream(mode, layout, baked.color.is_some(), vertices);
+            let is_constant =
+                baked.color.is_some() || primitive.constant_color(&elements).is_some();
+            self.open_stream(mode, layout, is_constant, vertices);
             self.pending.stream.make(&self.store).append(primitive, elements, baked, mode);
         }
         if as_given {
@@ -163,8 +173,10 @@ impl<B: Backend> Machine<B> {
         }
         self.registers.clobber(overwritten);
         self.draws += 1;
-        let constants =
-            baked.values().map(|(attribute, value)| Command::Attribute { attribute, value });
+        let color = baked.color.or(primitive.constant_color(&(0..1)));
+        let constants = Baked { color, ..baked }
+            .values()
+            .map(|(attribute, value)| Command::Attribute { attribute, value });
         constants.chain(primitive.commands()).for_each(|command| self.backend.command(command));
     }
 }

@@ -128,7 +128,7 @@ impl Backend for Model {
         });
         let has_color = draw.layout.has(Attribute::COLOR);
         let color = if has_color { ColorSource::Vertices } else { ColorSource::Current };
-        let open = Open { mode: draw.mode as u32, vertices: vertices.collect(), color };
+        let open = Open::new(draw.mode as u32, vertices.collect(), color);
         self.rasterize(open);
         self.current = before;
         // dlvm cannot put back a value that it was told to forget.

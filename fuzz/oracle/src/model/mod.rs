@@ -258,6 +258,10 @@ impl Model {
 
     fn pop_attrib(&mut self) -> Result<(), GlError> {
         let AttribFrame { mask, saved } = self.attrib_stack.pop().ok_or(GlError::StackUnderflow)?;
+        // dlvm will not trust the outer pop to restore the attributes.
+        let saves_current = |mask: u32| mask & GL_CURRENT_BIT != 0;
+        self.has_forgotten |=
+            !saves_current(mask) && self.attrib_stack.iter().any(|outer| saves_current(outer.mask));
         self.retracking(|model| {
             model.settings_mut().restore(&saved[0], mask);
             model.current.restore(&saved[1], mask);
@@ -300,7 +304,7 @@ impl Model {
                 self.is_unspecified |= mode > GL_POLYGON && !self.has_immediate_mode();
                 self.is_in_refused_primitive = !self.can_draw();
                 self.is_unspecified |= self.is_in_refused_primitive && self.is_gathered(mode);
-                let open = Open { mode, vertices: Vec::new(), color };
+                let open = Open::new(mode, Vec::new(), color);
                 self.open = Some(open).filter(|_| !self.is_in_refused_primitive);
             }
             Command::End {} => {
@@ -311,7 +315,7 @@ impl Model {
                 let corners = [[x1, y1], [x2, y1], [x2, y2], [x1, y2]];
                 let vertices = corners.map(|[x, y]| self.vertex([x, y, 0.0, 1.0])).into();
                 if self.can_draw() {
-                    self.rasterize(Open { mode: GL_QUADS, vertices, color });
+                    self.rasterize(Open::new(GL_QUADS, vertices, color));
                 }
                 self.next_color_source = color;
             }
@@ -348,20 +352,21 @@ impl Model {
             }
             Command::Attribute { attribute, value } => {
                 if attribute == Attribute::COLOR {
-                    open.color = ColorSource::Vertices;
+                    open.uncolored.get_or_insert(count);
                 }
+                open.must_be_smooth |= is_gathered && attribute == Attribute::SECONDARY_COLOR;
                 // The vertices before this one need a value that dlvm no longer has.
                 self.is_unspecified |= is_gathered && count > 0 && self.has_forgotten;
                 self.set_attribute(attribute, value);
             }
             Command::Materialfv { face, pname, params } => {
                 let is_between_elements = count == 0 || (first == step && count % step == 0);
-                let restart_shows = open.color != ColorSource::Current || self.counts_primitives();
+                let restart_shows = open.has_colors() || self.counts_primitives();
                 self.is_unspecified |= is_gathered && (!is_between_elements || restart_shows);
                 self.set_material(face, pname, params)?;
             }
             Command::End {} => {
-                if open.color != ColorSource::Current {
+                if open.has_colors() {
                     self.next_color_source = ColorSource::Either;
                 }
                 self.open.take().into_iter().for_each(|open| self.rasterize(open));

@@ -51,7 +51,6 @@ pub struct Conditions {
     pub may_bake: bool,
     pub is_lit: bool,
     pub is_flat: bool,
-    pub color: ColorSource,
     /// Whether smooth shading of equal colours can give another colour than flat shading.
     pub rounds_colors: bool,
     /// Whether dlvm has the means to find that out.
@@ -62,6 +61,7 @@ pub struct Conditions {
 pub struct Element {
     pub mode: u32,
     pub corners: Vec<Vertex>,
+    pub color: ColorSource,
     /// Its place in its draw, if anything can tell.
     pub number: Option<usize>,
     /// It is beyond one plane of the view volume, and leaves no other trace.
@@ -73,7 +73,36 @@ pub struct Element {
 pub(super) struct Open {
     pub mode: u32,
     pub vertices: Vec<Vertex>,
+    /// That of the first vertices.
     pub color: ColorSource,
+    /// The vertices before its first `glColor`, if it has one.
+    pub uncolored: Option<usize>,
+    /// dlvm has to gather it with secondary colours, which flat shading would spoil.
+    pub must_be_smooth: bool,
+}
+
+impl Open {
+    pub fn new(mode: u32, vertices: Vec<Vertex>, color: ColorSource) -> Open {
+        Open { mode, vertices, color, uncolored: None, must_be_smooth: false }
+    }
+
+    pub fn has_colors(&self) -> bool {
+        self.color != ColorSource::Current || self.uncolored.is_some()
+    }
+
+    /// Drivers draw the finished elements at the first `glColor`, in pairs if they are a strip's.
+    fn color_of(&self, corners: &[usize], is_split: bool) -> ColorSource {
+        let Some(uncolored) = self.uncolored else { return self.color };
+        let drawn = uncolored - if self.mode == GL_TRIANGLE_STRIP { uncolored % 2 } else { 0 };
+        let closes_loop = self.mode == GL_LINE_LOOP && corners.last() == Some(&0);
+        if uncolored > 0 && (!is_split || self.mode == GL_POINTS || self.must_be_smooth) {
+            ColorSource::Either
+        } else if closes_loop || corners.iter().any(|&corner| corner >= drawn) {
+            ColorSource::Vertices
+        } else {
+            self.color
+        }
+    }
 }
 
 /// The vertices of a mode's first element, and how many more make each further one.
@@ -178,7 +207,8 @@ impl Model {
         beyond(0) | beyond(1) << 2 | beyond(2) << 4
     }
 
-    pub(super) fn rasterize(&mut self, Open { mode, vertices, color }: Open) {
+    pub(super) fn rasterize(&mut self, open: Open) {
+        let (mode, vertices) = (open.mode, &open.vertices);
         let is_fixed_function =
             !self.has_vertex_program() && !self.is_enabled(GL_FRAGMENT_PROGRAM_ARB);
         let conditions = Rc::new(Conditions {
@@ -187,7 +217,6 @@ impl Model {
             may_bake: self.setup.relaxed && !self.shows_object_space(),
             is_lit: self.is_enabled(GL_LIGHTING),
             is_flat: self.selectors.get(SHADE_MODEL) == word(GL_FLAT),
-            color,
             rounds_colors: self.setup.capabilities.rounds_interpolated_colors
                 && is_fixed_function
                 && !self.is_enabled(GL_LIGHTING),
@@ -200,7 +229,8 @@ impl Model {
             && !(is_counted || self.has_vertex_program() || self.is_enabled(GL_DEPTH_CLAMP));
         let outcodes: Vec<u8> =
             vertices.iter().map(|vertex| if may_hide { self.outcode(vertex) } else { 0 }).collect();
-        let (mode, mut pieces) = pieces(mode, vertices.len(), self.may_split(mode));
+        let is_split = self.may_split(mode);
+        let (mode, mut pieces) = pieces(mode, vertices.len(), is_split);
         // A filled triangle with one vertex twice covers nothing, so such triangles can join strips.
         if mode == GL_TRIANGLES && self.may_split(mode) {
             pieces
@@ -210,6 +240,7 @@ impl Model {
             Event::Element(Element {
                 mode,
                 corners: piece.iter().map(|&corner| vertices[corner]).collect(),
+                color: open.color_of(piece, is_split),
                 number: is_numbered.then_some(number),
                 is_hidden: piece.iter().fold(!0, |all, &corner| all & outcodes[corner]) != 0,
                 conditions: Rc::clone(&conditions),
