@@ -163,3 +163,14 @@ fn a_baked_mesh_may_merge_with_one_whose_positions_have_a_w() {
     let steps = [list(1, body), issued(&[Enable { cap: GL_LIGHTING }, CallList { list: 1 }])];
     check_under(Setup { relaxed: true, ..Setup::default() }, &steps);
 }
+
+#[test]
+fn a_late_colour_does_not_restart_the_numbering() {
+    let set = |attribute, x| Attribute { attribute, value: [x, x * x, 0.0, 1.0] };
+    let [a, b, c] = [0.1, 0.5, 0.9].map(|x| set(dlvm::Attribute::POSITION, x));
+    let color = set(dlvm::Attribute::COLOR, 0.5);
+    let mut setup = Setup::default();
+    setup.capabilities.has_immediate_mode = false;
+    let triangles = [Begin { mode: GL_TRIANGLES }, a, b, c, color, c, b, a, End {}];
+    check_under(setup, &[issued(&[UseProgram { program: 1 }]), issued(&triangles)]);
+}

@@ -140,8 +140,8 @@ impl<B: Backend> Machine<B> {
         }
         let (own, split) =
             (capabilities.mode_as_given(primitive.mode), primitive.mode.merged(Quads::Split));
-        // Splitting it up would show more than the rounding of a colour does.
-        let is_uncut = is_broken_up && own != split;
+        // Splitting quads or restarting the numbering would show more than a rounded colour.
+        let is_uncut = is_broken_up && (own != split || hazards.numbers_primitives);
         let primitive =
             if is_uncut { &Primitive { uncolored: 0, ..*primitive } } else { primitive };
         let mode = match as_given {
