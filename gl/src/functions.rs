@@ -106,6 +106,7 @@ functions! {
         EdgeFlagPointer(i32, usize);
         TexCoordPointer(i32, u32, i32, usize);
         VertexAttribPointer(u32, i32, u32, u8, i32, usize);
+        DrawArrays(u32, i32, i32);
         DrawElements(u32, i32, u32, usize);
         DrawElementsBaseVertex(u32, i32, u32, usize, i32);
         MultiDrawElements(u32, *const i32, u32, *const usize, i32);

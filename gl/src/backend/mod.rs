@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use dlvm::gl::*;
 use dlvm::{
-    Attribute, Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw,
-    Effects, GlError, Layout, Quads, Query,
+    Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw, Effects,
+    GlError, Layout, Quads, Query,
 };
 
 use crate::buffers::{self, Page, Stream};
@@ -49,6 +49,8 @@ pub struct GlBackend {
     hidden: Arc<HiddenObjects>,
     pages: Vec<Option<Page>>,
     stream: Stream,
+    /// A vertex array object with no arrays, or 0.
+    empty_vertex_array: u32,
     /// The arguments of a multi-draw.
     counts: Vec<i32>,
     offsets: Vec<usize>,
@@ -120,6 +122,7 @@ impl GlBackend {
                 hidden,
                 pages: Vec::new(),
                 stream: Stream::default(),
+                empty_vertex_array: 0,
                 counts: Vec::new(),
                 offsets: Vec::new(),
                 held_error: GL_NO_ERROR,
@@ -175,6 +178,7 @@ impl GlBackend {
             .flatten()
             .map(|page| page.vertex_array)
             .chain(streams)
+            .chain(Some(self.empty_vertex_array).filter(|&own| own != 0))
             .any(|own| own == name)
     }
 
@@ -297,12 +301,8 @@ impl Backend for GlBackend {
     }
 
     fn swap_shade_model(&mut self, mode: u32) {
-        if self.is_llvmpipe {
-            // It loses a change of shade model that comes straight after smooth lines or points.
-            // A draw in another mode ends those, even with too few vertices to draw anything.
-            self.send(Command::Begin { mode: GL_TRIANGLE_STRIP_ADJACENCY });
-            self.attribute(Attribute::POSITION, Attribute::DEFAULT);
-            self.send(Command::End {});
+        if self.is_llvmpipe && !self.is_abandoned {
+            self.end_smoothing();
         }
         self.send(Command::ShadeModel { mode });
     }
@@ -420,5 +420,10 @@ impl Backend for GlBackend {
 impl Drop for GlBackend {
     fn drop(&mut self) {
         self.release_stream();
+        if self.empty_vertex_array != 0 && !self.is_abandoned {
+            self.give_back_bindings();
+            // SAFETY: the promise made to `new`.
+            unsafe { (self.gl.DeleteVertexArrays)(1, &self.empty_vertex_array) };
+        }
     }
 }
