@@ -237,9 +237,10 @@ impl Table {
             least => least.max(short_life.unwrap_or(0)),
         };
         let list = recording.map(|recording| {
+            let looks_the_same = vm.admit(&recording);
             // A driver may split compiled quads and immediate ones differently, so a list whose
             // vertices only the driver can compile has to be compiled from its first call.
-            let starts_plain = vm.admit(&recording)
+            let starts_plain = looks_the_same
                 && self.config.tier == Tier::Auto
                 && !recording.has_vertex_materials();
             List {

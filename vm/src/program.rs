@@ -13,7 +13,7 @@ use once_cell::race::OnceBox;
 use triomphe::ThinArc;
 
 use crate::machine::{Block, STREAMED_INDICES, is_small_shape};
-use crate::store::Allocation;
+use crate::store::{Allocation, offsets};
 use crate::{Backend, Machine};
 
 const TOO_MANY_FAILED_GUARDS: u8 = 16;
@@ -58,8 +58,8 @@ pub(crate) struct MeshDetail {
 /// A mesh's primitives as they were given.
 pub(crate) struct Pieces {
     pub allocation: Allocation,
-    /// Each one's mode and indices, counted from the start of the allocation.
-    pub pieces: Vec<(Mode, Range<u32>)>,
+    /// Each run of primitives in one mode, as offsets in the page.
+    pub runs: Vec<(Mode, Vec<Range<u32>>)>,
 }
 
 impl Program {
@@ -269,16 +269,26 @@ impl<B: Backend> Machine<B> {
     ) -> Option<Pieces> {
         let batch = &mut self.scratch;
         batch.reset(detail.mesh.layout);
-        let mut pieces = Vec::with_capacity(detail.parts.len());
+        let mut runs: Vec<(Mode, Vec<Range<u32>>)> = Vec::new();
         for part in &detail.parts {
             let primitive = recording.primitive(part.at);
             (part.elements.len() == primitive.elements()).then_some(())?;
             let (mode, start) =
                 (self.capabilities.mode_as_given(primitive.mode), batch.indices().len() as u32);
             batch.append_placed(&primitive, part, mode);
-            pieces.push((mode, start..batch.indices().len() as u32));
+            let end = batch.indices().len() as u32;
+            match runs.last_mut().filter(|(last, _)| *last == mode) {
+                Some((_, ranges)) if mode.is_independent() => ranges[0].end = end,
+                Some((_, ranges)) => ranges.push(start..end),
+                None => runs.push((mode, Vec::from_iter(Some(start..end)))),
+            }
         }
         batch.share_vertices();
-        Some(Pieces { allocation: self.store.insert(&mut self.backend, batch)?, pieces })
+        let allocation = self.store.insert(&mut self.backend, batch)?;
+        let base = offsets(allocation.positions.clone()).start;
+        for range in runs.iter_mut().flat_map(|(_, ranges)| ranges) {
+            *range = base + range.start..base + range.end;
+        }
+        Some(Pieces { allocation, runs })
     }
 }

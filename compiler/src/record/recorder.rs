@@ -311,7 +311,7 @@ impl Recorder {
         }
         // In whole elements the value was a constant, which interpolation would round.
         match attribute {
-            _ if self.mode == Mode::Points || self.mode.elements_before(self.count) == 0 => true,
+            _ if self.mode.elements_before(self.count) == 0 => true,
             Attribute::NORMAL | Attribute::EDGE_FLAG => true,
             Attribute::COLOR
                 if !self.layout.has(Attribute::SECONDARY_COLOR) && self.count <= MAX_UNCOLORED =>

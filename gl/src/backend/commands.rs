@@ -78,7 +78,11 @@ impl GlBackend {
             // The bindings cannot be given back inside the primitive, should that be needed.
             Command::Begin { .. } => self.give_back_bindings(),
             Command::End {} => self.has_unsettled_current = false,
-            Command::Enable { cap: GL_COLOR_MATERIAL } => self.tracks_color = Some(true),
+            Command::Enable { cap: GL_COLOR_MATERIAL } => {
+                if self.tracks_color.replace(true) != Some(true) {
+                    self.settle_current();
+                }
+            }
             Command::Disable { cap: GL_COLOR_MATERIAL } => self.tracks_color = Some(false),
             Command::PushAttrib { .. } => self.settle_current(),
             Command::PopAttrib {} => {

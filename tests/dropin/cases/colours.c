@@ -36,7 +36,7 @@ SAME(smooth_shading_after_smooth_lines_of_one_colour)
 
 SAME(colour_from_before_begin_stays_constant)
 {
-    static const GLenum modes[] = {GL_LINES, GL_LINE_STRIP, GL_LINE_LOOP, GL_TRIANGLES, GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN};
+    static const GLenum modes[] = {GL_POINTS, GL_LINES, GL_LINE_STRIP, GL_LINE_LOOP, GL_TRIANGLES, GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN};
     ROUNDS(s, 1) LIST(1) for (int i = 0; i < 2 * COUNT(modes); i++) {
         glColor3f(0.3f, 0.5f, 0.7f);
         glBegin(modes[i / 2]);
@@ -153,6 +153,22 @@ SAME(callers_attribute_stack_restores_the_lists_colour)
         LIST(2) { rgb(BLUE); cell(2); material(GL_FRONT, GL_EMISSION, RED); }
         glPopAttrib();
         LIST(3) cell(3);
+    }
+}
+
+SAME(colour_material_after_materials_between_vertices)
+{
+    light_on();
+    ROUNDS(s, 1) {
+        LIST(1) {
+            glDisable(GL_COLOR_MATERIAL);
+            glBegin(GL_TRIANGLE_FAN);
+            material(GL_FRONT_AND_BACK, GL_AMBIENT_AND_DIFFUSE, GREEN);
+            corners(0, 0, 8, 8);
+            glEnd();
+            glEnable(GL_COLOR_MATERIAL);
+        }
+        LIST(2) { step(8); cell(1); }
     }
 }
 

@@ -79,7 +79,7 @@ impl<B: Backend> Machine<B> {
         let hazards = self.hazards();
         let stored = (!hazards.numbers_primitives)
             .then(|| detail.pieces.get_or_init(|| self.store_pieces(program.recording(), detail)));
-        let Some(Some(Pieces { allocation, pieces })) = stored else {
+        let Some(Some(Pieces { allocation, runs })) = stored else {
             for part in detail.parts.iter().filter(|part| part.elements.start == 0) {
                 let primitive = program.recording().primitive(part.at);
                 let Baked { normal, color } = part.baked;
@@ -88,15 +88,13 @@ impl<B: Backend> Machine<B> {
             return;
         };
         let base = allocation.positions.start;
-        for (mode, indices) in pieces {
+        for (mode, ranges) in runs {
             let style = Style { mode: *mode, has_flat_color: mesh.has_flat_color };
             if !self.can_add_range(base, style) {
                 self.start_pending(Source::Page(page_of(base)), style, mesh.layout);
             }
-            self.add_range(base + indices.start..base + indices.end, mode.is_independent());
+            self.add_offsets(ranges, mode.is_independent());
         }
-        // What follows in the store may be a mesh that this state forbids.
-        self.close_range();
     }
 
     /// Runs a recorded primitive.

@@ -100,6 +100,17 @@ impl<B: Backend> Machine<B> {
         }
     }
 
+    /// Adds ranges of the pending page that no mesh may extend, since the state may forbid it.
+    #[inline(always)]
+    pub(super) fn add_offsets(&mut self, ranges: &[Range<u32>], joins: bool) {
+        let open = self.take_last_range();
+        self.pending.ranges.extend(open);
+        match (self.pending.ranges.last_mut(), ranges) {
+            (Some(last), [only]) if joins && last.end == only.start => last.end = only.end,
+            _ => self.pending.ranges.extend_from_slice(ranges),
+        }
+    }
+
     /// Keeps the fast path from extending the last range.
     pub(super) fn close_range(&mut self) {
         if self.registers.pending_end != NO_PENDING {

@@ -95,10 +95,8 @@ impl Open {
         let Some(uncolored) = self.uncolored else { return self.color };
         let drawn = uncolored - if self.mode == GL_TRIANGLE_STRIP { uncolored % 2 } else { 0 };
         let closes_loop = self.mode == GL_LINE_LOOP && corners.last() == Some(&0);
-        let is_unclear = !is_split
-            || self.mode == GL_POINTS
-            || self.must_be_smooth
-            || (closes_loop && uncolored == self.vertices.len());
+        let is_unclear =
+            !is_split || self.must_be_smooth || (closes_loop && uncolored == self.vertices.len());
         if uncolored > 0 && is_unclear {
             ColorSource::Either
         } else if closes_loop || corners.iter().any(|&corner| corner >= drawn) {
