@@ -79,9 +79,8 @@ impl GlBackend {
             Command::Begin { .. } => self.give_back_bindings(),
             Command::End {} => self.has_unsettled_current = false,
             Command::Enable { cap: GL_COLOR_MATERIAL } => {
-                if self.tracks_color.replace(true) != Some(true) {
-                    self.settle_current();
-                }
+                let was_on = self.tracks_color.replace(true) == Some(true);
+                (!was_on).then(|| self.settle_current());
             }
             Command::Disable { cap: GL_COLOR_MATERIAL } => self.tracks_color = Some(false),
             Command::PushAttrib { .. } => self.settle_current(),

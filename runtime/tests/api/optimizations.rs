@@ -163,3 +163,19 @@ fn a_list_that_keeps_dying_young_is_not_optimised() {
     // Only the first definition, of which nothing was known, has run as bytecode.
     assert_eq!((gl.stats().plain_calls, gl.stats().vm_calls), (28, 2));
 }
+
+#[test]
+fn materials_between_vertices_are_compiled_before_the_first_call() {
+    let mut gl = context(Tier::Auto);
+    define_mark(&mut gl, 1, 7);
+    define(&mut gl, 2, |gl| {
+        gl.issue(Command::Begin { mode: GL_POINTS });
+        gl.issue(Command::Materialfv { face: GL_FRONT, pname: GL_DIFFUSE, params: &[1.0; 4] });
+        gl.issue(Command::Attribute {
+            attribute: Attribute::POSITION,
+            value: [0.0, 0.0, 0.0, 1.0],
+        });
+        gl.issue(Command::End {});
+    });
+    assert!(gl.list_stats().iter().map(|list| list.tier).eq([Tier::Plain, Tier::Vm]));
+}

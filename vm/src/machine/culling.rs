@@ -146,7 +146,7 @@ impl<B: Backend> Machine<B> {
             return false;
         }
         let sight = self.matrices[0].choose_sight(tests as usize);
-        sight == Sight::FromAnchor || self.renew_view(sight, tests)
+        sight == Sight::Anchor || self.renew_view(sight, tests)
     }
 
     #[inline(never)]
@@ -156,9 +156,9 @@ impl<B: Backend> Machine<B> {
             return false;
         }
         let [modelview, projection, _] = &mut self.matrices;
-        if sight == Sight::FromNewAnchor {
+        if sight == Sight::NewAnchor {
             modelview.set_anchor(projection.estimate());
-            if modelview.choose_sight(tests as usize) == Sight::FromAnchor {
+            if modelview.choose_sight(tests as usize) == Sight::Anchor {
                 return true;
             }
         }

@@ -25,12 +25,12 @@ pub(super) struct Anchor {
     repeated_steps: usize,
 }
 
-/// The cheapest way to make the next tests.
+/// Where the next tests are most cheaply made from.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Sight {
-    FromAnchor,
-    FromNewAnchor,
-    FromTop,
+    Anchor,
+    NewAnchor,
+    Top,
 }
 
 impl MatrixStack {
@@ -44,19 +44,19 @@ impl MatrixStack {
     #[inline(always)]
     pub fn choose_sight(&mut self, tests: usize) -> Sight {
         if tests > STEPS_PER_FRUSTUM / 4 {
-            return Sight::FromTop;
+            return Sight::Top;
         }
         let (settled, end) = (self.settled, self.log.len());
         if self.log[settled..].iter().any(|transform| self.is_projective(transform)) {
             (self.anchor, self.settled) = (None, end);
-            return Sight::FromTop;
+            return Sight::Top;
         }
         let load = self.last_load();
         self.anchor.take_if(|anchor| match load {
             Some(_) => !anchor.is_load,
             None => anchor.position > settled,
         });
-        let Some(anchor) = &mut self.anchor else { return Sight::FromNewAnchor };
+        let Some(anchor) = &mut self.anchor else { return Sight::NewAnchor };
         anchor.position = load.unwrap_or(anchor.position);
         let steps = end - anchor.position;
         if settled < end {
@@ -65,10 +65,10 @@ impl MatrixStack {
         }
         anchor.repeated_steps += tests * (steps + 2);
         if anchor.wasted_steps > STEPS_PER_FRUSTUM {
-            return Sight::FromNewAnchor;
+            return Sight::NewAnchor;
         }
         self.settled = end;
-        if anchor.repeated_steps > STEPS_PER_FRUSTUM { Sight::FromTop } else { Sight::FromAnchor }
+        if anchor.repeated_steps > STEPS_PER_FRUSTUM { Sight::Top } else { Sight::Anchor }
     }
 
     /// No sphere can be carried through such a transform.
@@ -110,7 +110,7 @@ impl MatrixStack {
     }
 
     /// Whether a sphere under the top matrix is certain to be clipped away. The log has not
-    /// changed since [`Sight::FromAnchor`] was chosen.
+    /// changed since [`Sight::Anchor`] was chosen.
     #[inline(never)]
     pub fn excludes(&self, sphere: [f32; 4]) -> bool {
         let Some(anchor) = &self.anchor else { return false };
