@@ -56,6 +56,10 @@ impl Bindings {
         *self = Bindings::default();
     }
 
+    pub(crate) fn has_own_vertex_array(&self) -> bool {
+        self.own_vertex_array != 0
+    }
+
     /// Whether one of dlvm's objects is bound.
     #[inline(always)]
     pub fn are_borrowed(&self) -> bool {

@@ -166,12 +166,10 @@ pub trait Backend {
         false
     }
 
-    /// Sets the shade model where the program did not ask for it, while no shader is in use. See
+    /// Comes before a change of shade model that the program did not ask for, if lines or points
+    /// may have been drawn smooth. No shader is in use. See
     /// [`Capabilities::rounds_interpolated_colors`].
-    #[inline]
-    fn swap_shade_model(&mut self, mode: u32) {
-        self.command(Command::ShadeModel { mode });
-    }
+    fn end_smoothing(&mut self) {}
 
     /// Whether the current program might use `gl_PrimitiveID`, `gl_VertexID` or anything else that
     /// shows how primitives are grouped and split.

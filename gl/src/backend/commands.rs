@@ -119,20 +119,6 @@ impl GlBackend {
         }
     }
 
-    /// llvmpipe loses a change of shade model that comes straight after smooth lines or points. A
-    /// draw in another mode ends those, even with too few vertices to draw anything. One through
-    /// `glBegin` would move the ends of Mesa's batches, and with them the diagonals of later quads.
-    pub(super) fn end_smoothing(&mut self) {
-        // SAFETY: the promise made to `new`. The draw reads no array.
-        unsafe {
-            if self.empty_vertex_array == 0 {
-                (self.gl.GenVertexArrays)(1, &mut self.empty_vertex_array);
-            }
-            self.bindings.bind_vertex_array(&self.gl, self.empty_vertex_array);
-            (self.gl.DrawArrays)(GL_TRIANGLE_STRIP_ADJACENCY, 0, 1);
-        }
-    }
-
     #[inline(never)]
     pub(super) fn other_command(&mut self, command: &Command<'_>) {
         self.observe(command);

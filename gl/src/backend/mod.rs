@@ -300,11 +300,23 @@ impl Backend for GlBackend {
         true
     }
 
-    fn swap_shade_model(&mut self, mode: u32) {
-        if self.is_llvmpipe && !self.is_abandoned {
-            self.end_smoothing();
+    /// llvmpipe loses a change of shade model that comes straight after smooth lines or points. A
+    /// draw in another mode ends those, even with too few vertices to draw anything. One through
+    /// `glBegin` would move the ends of Mesa's batches, and with them the diagonals of later quads.
+    fn end_smoothing(&mut self) {
+        if !self.is_llvmpipe || self.is_abandoned {
+            return;
         }
-        self.send(Command::ShadeModel { mode });
+        // SAFETY: the promise made to `new`. Each of dlvm's arrays has a first vertex.
+        unsafe {
+            if !self.bindings.has_own_vertex_array() {
+                if self.empty_vertex_array == 0 {
+                    (self.gl.GenVertexArrays)(1, &mut self.empty_vertex_array);
+                }
+                self.bindings.bind_vertex_array(&self.gl, self.empty_vertex_array);
+            }
+            (self.gl.DrawArrays)(GL_TRIANGLE_STRIP_ADJACENCY, 0, 1);
+        }
     }
 
     fn program_counts_primitives(&self) -> bool {

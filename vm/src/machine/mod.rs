@@ -74,6 +74,8 @@ pub struct Machine<B> {
     has_small_shapes: bool,
     /// Another texture unit has been active, and may be generating coordinates unseen.
     has_used_other_units: bool,
+    /// The smoothing of lines or points has been set at some time.
+    may_have_smoothed: bool,
     /// The index in `matrices` of the current stack, if it is one of them and its depth is known.
     current_stack: Option<usize>,
     /// The modelview and projection stacks, and the texture stack of unit 0.
@@ -121,6 +123,7 @@ impl<B: Backend> Machine<B> {
             is_relaxed,
             has_small_shapes: false,
             has_used_other_units: false,
+            may_have_smoothed: false,
             current_stack: Some(0),
             matrices: [
                 capabilities.modelview_depth,

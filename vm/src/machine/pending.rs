@@ -236,7 +236,11 @@ impl<B: Backend> Machine<B> {
     pub(super) fn use_flat_shading(&mut self, flat: bool) {
         if self.pending.is_flat_in_backend != flat {
             self.pending.is_flat_in_backend = flat;
-            self.backend.swap_shade_model(if flat { GL_FLAT } else { GL_SMOOTH });
+            if self.may_have_smoothed {
+                self.backend.end_smoothing();
+            }
+            self.backend
+                .command(Command::ShadeModel { mode: if flat { GL_FLAT } else { GL_SMOOTH } });
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::{CULLING_INPUTS, Query, Registers};
 
 /// Deferred transforms are sent all together, and before the backend's mode can change.
 const NEEDS_TRANSFORMS: Slots = Slots::MATRICES.with(Slot::MATRIX_MODE);
+const SMOOTHING: Slots = Slots::of(&[Slot::LINE_SMOOTH, Slot::POINT_SMOOTH]);
 
 impl<B: Backend> Machine<B> {
     /// Sends what a command that uses `slots` must come after.
@@ -34,9 +35,6 @@ impl<B: Backend> Machine<B> {
     /// Sends deferred changes to `slots`, after the pending draw if there are any.
     #[inline(always)]
     pub(super) fn send_state(&mut self, slots: Slots) {
-        if !self.registers.dirty.intersects(slots.with(Slot::MODELVIEW)) {
-            return;
-        }
         if self.registers.dirty.contains(Slot::MODELVIEW) && slots.intersects(NEEDS_TRANSFORMS) {
             self.send_transforms();
         }
@@ -172,6 +170,9 @@ impl<B: Backend> Machine<B> {
     pub(super) fn invalidate(&mut self, slots: Slots) {
         if slots.intersects(HAZARD_INPUTS) {
             self.hazards = None;
+        }
+        if slots.intersects(SMOOTHING) {
+            self.may_have_smoothed = true;
         }
         if slots.intersects(CULLING_INPUTS) {
             self.forget_view();
