@@ -80,7 +80,9 @@ impl GlBackend {
             Command::End {} => self.has_unsettled_current = false,
             Command::Enable { cap: GL_COLOR_MATERIAL } => {
                 let was_on = self.tracks_color.replace(true) == Some(true);
-                (!was_on).then(|| self.settle_current());
+                if std::mem::take(&mut self.may_trail_draw) && !was_on {
+                    self.settle_current();
+                }
             }
             Command::Disable { cap: GL_COLOR_MATERIAL } => self.tracks_color = Some(false),
             Command::PushAttrib { .. } => self.settle_current(),
@@ -108,8 +110,8 @@ impl GlBackend {
     }
 
     /// Mesa 22 loses track of a colour or material that is set just before `glPushAttrib`,
-    /// `glPopAttrib` or `glColorMaterial`. The program may have drawn in between, which dlvm has done
-    /// earlier or not at all. Any list call makes Mesa take the value in as the draw would have.
+    /// `glPopAttrib` or a change to colour tracking. The program may have drawn in between, which dlvm
+    /// has done earlier or not at all. Any list call makes Mesa take the value in as the draw would have.
     #[inline(always)]
     fn settle_current(&mut self) {
         if self.must_settle() {
@@ -123,6 +125,7 @@ impl GlBackend {
     pub(super) fn other_command(&mut self, command: &Command<'_>) {
         self.observe(command);
         self.has_unsettled_current |= matches!(command, Command::Materialfv { .. });
+        self.may_trail_draw |= matches!(command, Command::Begin { .. });
         match *command {
             // SAFETY: the promise made to `new`.
             Command::Host { id, .. } => unsafe { (self.gl.CallList)(id) },

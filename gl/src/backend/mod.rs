@@ -62,6 +62,8 @@ pub struct GlBackend {
     draws_nothing: bool,
     /// dlvm has set a current attribute or a material since the last `glEnd`.
     has_unsettled_current: bool,
+    /// dlvm has run a block or stood in for a culled draw, so it may set their materials after them.
+    may_trail_draw: bool,
     /// Whether `GL_COLOR_MATERIAL` is on, if that is known.
     tracks_color: Option<bool>,
     is_abandoned: bool,
@@ -130,6 +132,7 @@ impl GlBackend {
                 is_llvmpipe: renderer.starts_with("llvmpipe"),
                 is_mesa: text.contains("Mesa"),
                 has_unsettled_current: false,
+                may_trail_draw: false,
                 tracks_color: None,
                 is_abandoned: false,
             })
@@ -411,6 +414,7 @@ impl Backend for GlBackend {
     }
 
     fn run_block(&mut self, block: BlockId) {
+        self.may_trail_draw = true;
         self.command(Command::Host { id: block.0, effects: Effects::NONE, data: &[] });
     }
 

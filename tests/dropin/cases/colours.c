@@ -172,6 +172,34 @@ SAME(colour_material_after_materials_between_vertices)
     }
 }
 
+SAME(colour_material_after_the_material_of_a_culled_draw)
+{
+    light_on();
+    ROUNDS(s, 1) {
+        glDisable(GL_COLOR_MATERIAL);
+        LIST(1) {
+            material(GL_FRONT_AND_BACK, GL_AMBIENT_AND_DIFFUSE, GREEN);
+            for (int i = 0; i < 4; i++) box(1000 + i, 0, 8, 8);
+        }
+        glEnable(GL_COLOR_MATERIAL);
+        LIST(2) { step(8); cell(1); }
+    }
+}
+
+SAME(programs_own_materials_before_colour_material)
+{
+    light_on();
+    ROUNDS(s, 1) for (int frame = 0; frame < 2; frame++) {
+        glEnable(GL_COLOR_MATERIAL);
+        rgb(GREEN);
+        LIST(1) { glNormal3f(0, 0, 1); cell(0); }
+        glFinish();
+        glDisable(GL_COLOR_MATERIAL);
+        rgb(GREEN);
+        material(GL_FRONT_AND_BACK, GL_AMBIENT_AND_DIFFUSE, RED);
+    }
+}
+
 /* As OpenSceneGraph ends one frame and starts the next. */
 SAME(programs_own_materials_after_a_list)
 {
