@@ -45,6 +45,7 @@ impl NativeLists {
         if self.calls(name).is_none() {
             0
         } else {
+            self.checked_calls.replace(name, None);
             self.slots.replace(name, NameSlot::default()).calls.get()
         }
     }
