@@ -28,6 +28,16 @@ macro_rules! functions {
         }
 
         impl $table {
+            /// Functions that do nothing and return 0.
+            pub(crate) const IDLE: $table = $table {$(
+                $name: {
+                    extern "C" fn idle($(_: $param),*) $(-> $result)? {
+                        Default::default()
+                    }
+                    idle
+                },
+            )*};
+
             /// Loads every function, or names one that is missing.
             ///
             /// # Safety

@@ -51,6 +51,8 @@ pub(crate) struct Table {
     review_requests: Cell<u64>,
     /// Programs that were replaced inside `glBegin`/`glEnd`, where buffers cannot be touched.
     to_release: Vec<Program>,
+    /// The last list to go that had materials between its vertices had hardly been called.
+    blocks_die_young: bool,
     pub signal: Arc<Signal>,
 }
 
@@ -87,6 +89,7 @@ impl Table {
             to_review: RefCell::default(),
             review_requests: Cell::new(0),
             to_release: Vec::new(),
+            blocks_die_young: false,
             signal,
         }
     }
@@ -213,11 +216,15 @@ impl Table {
 
     /// Takes a list that this context has just recorded.
     pub fn define(&mut self, vm: &mut Machine<impl Backend>, name: u32, recording: Arc<Recording>) {
-        // Its first call would have the driver compile it, which takes too long for a frame.
-        let is_urgent = recording.has_vertex_materials() && self.config.tier != Tier::Plain;
+        let has_blocks = recording.has_vertex_materials() && self.config.tier != Tier::Plain;
         self.replace(vm, name, Some(recording));
-        if is_urgent && let Some(list) = self.get(name) {
-            self.optimize(vm, name, list, true);
+        // The driver takes too long over blocks for them to be left to a frame.
+        if has_blocks
+            && !self.blocks_die_young
+            && let Some(program) =
+                self.get(name).and_then(|list| self.optimize(vm, name, list, true))
+        {
+            vm.compile_blocks(program);
         }
     }
 
@@ -257,6 +264,9 @@ impl Table {
         });
         self.totals.definitions += u64::from(list.is_some());
         if let Some(old) = self.lists.replace(name, list) {
+            if old.recording.has_vertex_materials() {
+                self.blocks_die_young = short_life.is_some();
+            }
             self.totals.retire(&old);
         }
         if self.config.tier == Tier::Jit {

@@ -105,11 +105,7 @@ pub fn step<B: Backend>(
     match *op {
         Op::SetAttribute { slot, value } => vm.registers.set_attribute(slot, value),
         Op::Set { slot, ref value } => vm.registers.set_state(slot, value),
-        Op::Draw(ref mesh) => {
-            if !vm.registers.try_extend(mesh) {
-                vm.draw_mesh(program, mesh);
-            }
-        }
+        Op::Draw(ref mesh) => vm.draw_mesh(program, mesh),
         Op::Cull { sphere, .. } => {
             let indices = || if let [Op::Draw(mesh), ..] = rest { mesh.indices() } else { 0 };
             if vm.culls(program, sphere, indices) {
@@ -166,7 +162,11 @@ fn uncommon_step<B: Backend>(
             }
             None => Some(resume),
         },
-        Op::Replay { at, .. } if program.block(at).is_some_and(|block| vm.run_block(block)) => None,
+        Op::Replay { at, .. }
+            if program.block(at).is_some_and(|block| vm.run_block(recording, block)) =>
+        {
+            None
+        }
         Op::CallLists { at, resume } | Op::Replay { at, resume } => {
             replay(vm, lists, recording, at..resume, depth);
             return after_call(vm, lists, program, resume, depth);

@@ -12,7 +12,7 @@ use dlvm_compiler::{Mode, Recording};
 use once_cell::race::OnceBox;
 use triomphe::ThinArc;
 
-use crate::machine::{Block, STREAMED_INDICES, is_small_shape};
+use crate::machine::{Block, MaterialBlock, STREAMED_INDICES, is_small_shape};
 use crate::store::{Allocation, offsets};
 use crate::{Backend, Machine};
 
@@ -58,8 +58,16 @@ pub(crate) struct MeshDetail {
 /// A mesh's primitives as they were given.
 pub(crate) struct Pieces {
     pub allocation: Allocation,
-    /// Each run of primitives in one mode, as offsets in the page.
-    pub runs: Vec<(Mode, Vec<Range<u32>>)>,
+    pub runs: Vec<Run>,
+}
+
+/// Consecutive primitives of one kind.
+pub(crate) struct Run {
+    pub mode: Mode,
+    /// Their parts are [reversed](Part::is_reversed), which they are not.
+    pub is_clockwise: bool,
+    /// Offsets in the page.
+    pub ranges: Vec<Range<u32>>,
 }
 
 impl Program {
@@ -136,6 +144,14 @@ impl Program {
         blocks.binary_search_by_key(&at, |&(at, _)| at).ok().map(|index| &blocks[index].1)
     }
 
+    pub(crate) fn material_blocks(&self) -> impl Iterator<Item = &MaterialBlock> {
+        let blocks = self.header().extras.get().into_iter().flat_map(|extras| &extras.blocks);
+        blocks.filter_map(|(_, block)| match block {
+            Block::Materials(block) => Some(block),
+            Block::Late(_) => None,
+        })
+    }
+
     #[cold]
     fn find_details(&self) -> Box<[MeshDetail]> {
         let function = optimize(self.recording(), self.header().options, |_, _| {});
@@ -203,7 +219,7 @@ impl<B: Backend> Machine<B> {
                 positions.unwrap_or_default()
             });
         let block = |op: &Op| match *op {
-            Op::Replay { at, resume } => Some((at, self.compile_block(recording, at..resume)?)),
+            Op::Replay { at, resume } => Some((at, self.find_block(recording, at..resume)?)),
             _ => None,
         };
         let blocks: Box<[_]> = ops.iter().filter_map(block).collect();
@@ -222,7 +238,7 @@ impl<B: Backend> Machine<B> {
             is_placeable: options.relaxed && is_small_shape(recording) && are_alike_and_small(&ops),
             keeps_pace: is_short_or_restless(&ops),
             failed_guards: AtomicU8::new(0),
-            has_been_baked: AtomicBool::new(false),
+            has_been_baked: AtomicBool::new(function.parts.iter().any(|part| part.is_reversed)),
         };
         ops.extend(regions);
         let program = Program(ThinArc::from_header_and_slice(header, &ops));
@@ -235,10 +251,8 @@ impl<B: Backend> Machine<B> {
     /// Frees a program's meshes. It must not be run again.
     pub fn release(&mut self, program: &Program) {
         let (first, extras) = (&program.header().first_allocation, program.header().extras.get());
-        for (_, block) in extras.into_iter().flat_map(|extras| &extras.blocks) {
-            if let Block::Materials(id, _) = *block {
-                self.backend.delete_block(id);
-            }
+        for id in program.material_blocks().filter_map(MaterialBlock::id) {
+            self.backend.delete_block(id);
         }
         let details = extras.and_then(|extras| extras.details.get());
         if details.is_some() {
@@ -269,7 +283,7 @@ impl<B: Backend> Machine<B> {
     ) -> Option<Pieces> {
         let batch = &mut self.scratch;
         batch.reset(detail.mesh.layout);
-        let mut runs: Vec<(Mode, Vec<Range<u32>>)> = Vec::new();
+        let mut runs: Vec<Run> = Vec::new();
         for part in &detail.parts {
             let primitive = recording.primitive(part.at);
             (part.elements.len() == primitive.elements()).then_some(())?;
@@ -277,16 +291,20 @@ impl<B: Backend> Machine<B> {
                 (self.capabilities.mode_as_given(primitive.mode), batch.indices().len() as u32);
             batch.append_placed(&primitive, part, mode);
             let end = batch.indices().len() as u32;
-            match runs.last_mut().filter(|(last, _)| *last == mode) {
-                Some((_, ranges)) if mode.is_independent() => ranges[0].end = end,
-                Some((_, ranges)) => ranges.push(start..end),
-                None => runs.push((mode, Vec::from_iter(Some(start..end)))),
+            let is_clockwise = part.is_reversed;
+            match runs.last_mut().filter(|run| (run.mode, run.is_clockwise) == (mode, is_clockwise))
+            {
+                Some(run) if mode.is_independent() => run.ranges[0].end = end,
+                Some(run) => run.ranges.push(start..end),
+                None => {
+                    runs.push(Run { mode, is_clockwise, ranges: Vec::from_iter(Some(start..end)) })
+                }
             }
         }
         batch.share_vertices();
         let allocation = self.store.insert(&mut self.backend, batch)?;
         let base = offsets(allocation.positions.clone()).start;
-        for range in runs.iter_mut().flat_map(|(_, ranges)| ranges) {
+        for range in runs.iter_mut().flat_map(|run| &mut run.ranges) {
             *range = base + range.start..base + range.end;
         }
         Some(Pieces { allocation, runs })

@@ -105,7 +105,7 @@ fn replay_cause(recording: &Recording, inst: &Inst) -> Option<Found> {
 
 fn mismatch(first: &Mesh, second: &Mesh, has_other_causes: bool) -> Option<Cause> {
     let (a, b) = (first.layout.slots(), second.layout.slots());
-    // Only draws that could then merge have their colours and normals baked.
+    // Baking may have been passed over because of the other causes.
     let ignored = if has_other_causes { BAKEABLE } else { Slots::NONE };
     match () {
         () if first.mode != second.mode => Some(Cause::Mode),

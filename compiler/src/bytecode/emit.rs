@@ -65,7 +65,7 @@ fn assemble(function: &Function<'_>, mesh: &Mesh, mode: Mode, batch: &mut Batch)
         if mode == Mode::TriangleStrip {
             batch.append_sealed_strip(&primitive, part);
         } else {
-            batch.append_placed(&primitive, part, mode);
+            batch.append_wound(&primitive, part, mode);
         }
     }
     if mode == Mode::TriangleStrip {
@@ -120,6 +120,7 @@ pub fn emit(
             Operation::Draw(id) => {
                 let (mesh, data) = (spheres.len() as u32, &function.meshes[id]);
                 let is_isolated = options.keeps_strips
+                    && !function.has_reversed_parts(data)
                     && ((has_transforms && !options.relaxed) || data.vertices > LARGE_VERTICES);
                 let Some(mode) = stored_mode(function, data, is_isolated) else {
                     spheres.push(None);

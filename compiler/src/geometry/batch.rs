@@ -155,6 +155,19 @@ impl Batch {
         }
     }
 
+    /// Appends a part of a mesh in the mesh's own winding. The last corners stay last, since flat
+    /// shading takes their colours.
+    pub fn append_wound(&mut self, primitive: &Primitive<'_>, part: &Part, mode: Mode) {
+        let start = self.indices.len();
+        self.append_placed(primitive, part, mode);
+        if part.is_reversed {
+            let corners = if mode == Mode::Quads { 4 } else { 3 };
+            for polygon in self.indices[start..].chunks_exact_mut(corners) {
+                polygon[..corners - 1].reverse();
+            }
+        }
+    }
+
     /// Appends a part of a mesh, as [`Batch::append`] does.
     pub fn append_placed(&mut self, primitive: &Primitive<'_>, part: &Part, mode: Mode) {
         let start = self.vertices.len();

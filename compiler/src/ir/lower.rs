@@ -96,7 +96,7 @@ fn lower_primitive(
             vertices: Batch::vertices_for(primitive, &elements),
             parts: first_part..first_part + 1,
         });
-        function.parts.push(Part { at, elements, baked, placement: None });
+        function.parts.push(Part { at, elements, baked, placement: None, is_reversed: false });
         builder.emit_taking(Operation::Draw(mesh), at, Slots::ALL);
     }
     for (attribute, value) in primitive.final_attributes() {

@@ -113,6 +113,8 @@ pub struct Part {
     pub baked: Baked,
     /// In the relaxed mode, a transform that is baked into its vertices.
     pub placement: Option<Box<Placement>>,
+    /// In the relaxed mode, it was given under `GL_CW` and is drawn reversed under `GL_CCW`.
+    pub is_reversed: bool,
 }
 
 /// The IR of one list.
@@ -166,6 +168,11 @@ impl<'a> Function<'a> {
     /// A mesh's parts.
     pub fn parts_of(&self, mesh: &Mesh) -> &[Part] {
         &self.parts[mesh.parts.start as usize..mesh.parts.end as usize]
+    }
+
+    /// Whether any of a mesh's parts is [reversed](Part::is_reversed).
+    pub fn has_reversed_parts(&self, mesh: &Mesh) -> bool {
+        self.parts_of(mesh).iter().any(|part| part.is_reversed)
     }
 
     /// The bits of a value, if it is a constant.

@@ -154,6 +154,9 @@ impl Printer<'_, '_> {
             if part.elements.len() != primitive.elements() {
                 write!(self.f, " elements {} to {}", part.elements.start, part.elements.end)?;
             }
+            if part.is_reversed {
+                self.f.write_str(" reversed")?;
+            }
             if let Some(placement) = &part.placement {
                 self.f.write_str(" placed")?;
                 for [x, y, z] in placement.columns() {

@@ -7,13 +7,13 @@
 //! - No read value outlives a nested call or anything else that may overwrite its slot.
 //! - Positions hold records of the right kind, and a call is never anything but a name.
 //! - A mesh fits in a batch, its parts follow those of the mesh before it, and each part supplies
-//!   exactly the mesh's attributes.
+//!   exactly the mesh's attributes. Only triangles and quads are reversed.
 
 use std::fmt;
 
 use super::{Definition, Function, Inst, Mesh, Operation};
 use crate::{
-    Attribute, Batch, Command, Meaning, Quads, Record, Slot, Slots, Transform, float_bits,
+    Attribute, Batch, Command, Meaning, Mode, Quads, Record, Slot, Slots, Transform, float_bits,
 };
 
 /// A broken invariant.
@@ -185,6 +185,8 @@ impl Verifier<'_> {
                 primitive.mode,
                 mesh.mode
             );
+            let can_reverse = matches!(mesh.mode, Mode::Triangles | Mode::Quads);
+            ensure!(can_reverse || !part.is_reversed, "{:?} cannot be reversed", mesh.mode);
             let in_range = !part.elements.is_empty() && part.elements.end <= primitive.elements();
             ensure!(in_range, "a part's elements are outside its primitive");
             let (stride, span) =

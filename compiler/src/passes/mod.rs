@@ -17,6 +17,7 @@ mod flatten;
 mod fold;
 mod merge;
 mod stacks;
+mod wind;
 
 use crate::ir::{self, Function};
 use crate::{Quads, Recording};
@@ -34,11 +35,14 @@ pub enum Pass {
     Merge,
     /// Moves constant colours and normals into vertices.
     Bake,
+    /// In the relaxed mode, reverses clockwise polygons so that `glFrontFace` separates no draws.
+    Wind,
 }
 
 impl Pass {
     /// Every pass.
-    pub const ALL: [Pass; 5] = [Pass::Fold, Pass::Stacks, Pass::Dead, Pass::Merge, Pass::Bake];
+    pub const ALL: [Pass; 6] =
+        [Pass::Fold, Pass::Stacks, Pass::Dead, Pass::Merge, Pass::Bake, Pass::Wind];
 
     /// The name in dumps.
     pub fn name(self) -> &'static str {
@@ -48,10 +52,11 @@ impl Pass {
             Pass::Dead => "dead",
             Pass::Merge => "merge",
             Pass::Bake => "bake",
+            Pass::Wind => "wind",
         }
     }
 
-    /// Runs the pass, keeping results exact.
+    /// Runs the pass, without baking any transform.
     pub fn run(self, function: &mut Function<'_>) {
         match self {
             Pass::Fold => fold::run(function),
@@ -59,6 +64,7 @@ impl Pass {
             Pass::Dead => dead::run(function),
             Pass::Merge => merge::run(function),
             Pass::Bake => bake::run(function),
+            Pass::Wind => wind::run(function),
         }
     }
 }
@@ -94,9 +100,15 @@ pub fn optimize<'a>(
     // Programs have thousands of lists with one instruction, where most passes can do nothing.
     let passes: &[Pass] = match function.insts.len() {
         ..=2 => &[Bake],
-        _ => &[Fold, Stacks, Dead, Fold, Merge, Bake, Fold, Merge],
+        _ => &[Fold, Stacks, Dead, Wind, Fold, Merge, Bake, Fold, Merge],
     };
-    for &pass in passes.iter().filter(|&&pass| options.speculate || pass != Stacks) {
+    let is_allowed = |pass: &&Pass| match pass {
+        Stacks => options.speculate,
+        // A list whose guards have always failed has to go on looking as it did.
+        Wind => options.speculate && options.relaxed,
+        _ => true,
+    };
+    for &pass in passes.iter().filter(is_allowed) {
         if pass == Stacks {
             stacks::run(&mut function, options.relaxed)
         } else {

@@ -12,7 +12,10 @@ use crate::{Attribute, Command, Meaning, Mode, Slots};
 pub struct MaterialRun {
     /// The position after the last block.
     pub end: u32,
-    varying: Slots,
+    /// What the blocks set.
+    pub varying: Slots,
+    /// The face and name of all their materials, if those are the same and name a colour.
+    pub repeated_color: Option<(u32, u32)>,
     has_vertex: bool,
 }
 
@@ -49,10 +52,16 @@ impl MaterialRun {
                 matches!(records.next_command()?, Command::End {}).then_some(())?;
                 return self.ending(mode, count, records);
             };
+            if self.repeated_color == Some((face, pname)) {
+                continue;
+            }
             let Meaning::Set(slots, _) = (Command::Materialfv { face, pname, params }).meaning()
             else {
                 return None;
             };
+            let is_first = !self.varying.intersects(Slots::MATERIALS);
+            let is_color = Slots::material_colors(face, pname).is_some();
+            self.repeated_color = (is_first && is_color).then_some((face, pname));
             self.set(slots)?;
         }
     }

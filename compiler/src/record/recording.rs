@@ -53,6 +53,13 @@ pub(super) fn write_command(command: &Command<'_>, words: &mut Vec<u32>) {
     command.write_args(words);
 }
 
+/// The record of an attribute in one piece, which is quicker to append than field by field.
+#[inline(always)]
+pub(super) fn attribute_record(attribute: Attribute, value: [f32; 4]) -> [u32; 6] {
+    let [x, y, z, w] = value.map(f32::to_bits);
+    [Opcode::Attribute as u32, attribute.index() as u32, x, y, z, w]
+}
+
 impl Record<'_> {
     /// Appends the record to `words`.
     fn write(&self, words: &mut Vec<u32>) {

@@ -105,6 +105,8 @@ fn compare_shading(expected: &Element, actual: &Element) -> Result<(), Differenc
 fn compare_events(expected: &Event, actual: &Event) -> Result<(), Difference> {
     match (expected, actual) {
         (Event::Element(a), Event::Element(b)) if (a.mode, a.number) == (b.mode, b.number) => {
+            let reversed = a.wound_like(b);
+            let a = reversed.as_ref().unwrap_or(a);
             compare_vertices(a, b)?;
             require(a.conditions.settings == b.conditions.settings, Difference::State)?;
             compare_shading(a, b)

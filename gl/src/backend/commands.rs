@@ -22,7 +22,6 @@ impl GlBackend {
         // SAFETY: the promise made to `new`.
         unsafe {
             match command {
-                _ if self.is_abandoned => {}
                 Command::Translatef { x, y, z } => (table.Translatef)(x, y, z),
                 Command::Rotatef { angle, x, y, z } => (table.Rotatef)(angle, x, y, z),
                 Command::Scalef { x, y, z } => (table.Scalef)(x, y, z),

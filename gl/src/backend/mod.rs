@@ -155,6 +155,7 @@ impl GlBackend {
     /// Stops all use of the context, which is going away. Its buffers are left for another
     /// context of the share group to delete.
     pub fn abandon(&mut self) {
+        (self.gl, self.commands) = (Functions::IDLE, CommandFunctions::IDLE);
         self.is_abandoned = true;
     }
 
@@ -274,7 +275,6 @@ impl Backend for GlBackend {
         // SAFETY: the promise made to `new`. dlvm has no driver list open while it runs commands.
         unsafe {
             match error {
-                _ if self.is_abandoned => {}
                 GlError::InvalidEnum => (self.gl.Materialf)(GL_NONE, GL_SHININESS, 0.0),
                 GlError::InvalidValue => (self.gl.VertexAttrib4f)(u32::MAX, 0.0, 0.0, 0.0, 0.0),
                 GlError::InvalidOperation => (self.gl.EndList)(),
@@ -307,7 +307,7 @@ impl Backend for GlBackend {
     /// draw in another mode ends those, even with too few vertices to draw anything. One through
     /// `glBegin` would move the ends of Mesa's batches, and with them the diagonals of later quads.
     fn end_smoothing(&mut self) {
-        if !self.is_llvmpipe || self.is_abandoned {
+        if !self.is_llvmpipe {
             return;
         }
         // SAFETY: the promise made to `new`. Each of dlvm's arrays has a first vertex.
@@ -374,11 +374,7 @@ impl Backend for GlBackend {
 
     #[inline(always)]
     fn draw_buffer(&mut self, draw: &BufferDraw<'_>) {
-        let Some(Some(page)) =
-            self.pages.get(draw.buffer.0 as usize).filter(|_| !self.is_abandoned)
-        else {
-            return;
-        };
+        let Some(Some(page)) = self.pages.get(draw.buffer.0 as usize) else { return };
         let (mode, index_offset) = (draw.mode as u32, page.index_offset);
         // SAFETY: the promise made to `new`. The indices are offsets into the page's buffer.
         unsafe {
@@ -436,7 +432,7 @@ impl Backend for GlBackend {
 impl Drop for GlBackend {
     fn drop(&mut self) {
         self.release_stream();
-        if self.empty_vertex_array != 0 && !self.is_abandoned {
+        if self.empty_vertex_array != 0 {
             self.give_back_bindings();
             // SAFETY: the promise made to `new`.
             unsafe { (self.gl.DeleteVertexArrays)(1, &self.empty_vertex_array) };

@@ -28,6 +28,9 @@ impl<B: Backend> Context<B> {
             if mode == GL_COMPILE_AND_EXECUTE {
                 self.recorder.allow_overrun();
             }
+            if let Some(old) = self.table.get(name) {
+                self.recorder.expect(&old.recording);
+            }
         }
     }
 

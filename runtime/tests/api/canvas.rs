@@ -5,8 +5,8 @@ use std::mem::take;
 
 use dlvm::gl::*;
 use dlvm::{
-    Attribute, Backend, BufferDraw, BufferId, BufferWrite, Command, Config, Context, Draw, GlError,
-    Layout, Limits, Query, ShareGroup, Tier,
+    Attribute, Backend, BlockId, BufferDraw, BufferId, BufferWrite, Command, Config, Context, Draw,
+    GlError, Layout, Limits, Query, ShareGroup, Tier,
 };
 
 pub const TIERS: [Tier; 4] = [Tier::Plain, Tier::Vm, Tier::Jit, Tier::Auto];
@@ -29,6 +29,8 @@ pub struct Canvas {
     pub buffers: HashMap<u32, (Layout, Vec<f32>, Vec<u16>)>,
     pub buffer_requests: u32,
     pub refuses_buffers: bool,
+    pub takes_blocks: bool,
+    pub blocks_made: u32,
     /// The backend panics once, after this many more calls.
     pub calls_until_panic: Option<u32>,
     red: f32,
@@ -125,6 +127,12 @@ impl Backend for Canvas {
 
     fn delete_buffer(&mut self, buffer: BufferId) {
         self.buffers.remove(&buffer.0).unwrap();
+    }
+
+    fn create_block(&mut self, commands: &mut dyn Iterator<Item = Command<'_>>) -> Option<BlockId> {
+        commands.for_each(drop);
+        self.blocks_made += u32::from(self.takes_blocks);
+        self.takes_blocks.then_some(BlockId(self.blocks_made))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The optimisations really happen. That they change nothing is the differential test's job.
 
 use dlvm::gl::*;
-use dlvm::{Attribute, Command, Tier};
+use dlvm::{Attribute, Command, Stage, Tier};
 
 use crate::canvas::*;
 
@@ -178,4 +178,56 @@ fn materials_between_vertices_are_compiled_before_the_first_call() {
         gl.issue(Command::End {});
     });
     assert!(gl.list_stats().iter().map(|list| list.tier).eq([Tier::Plain, Tier::Vm]));
+}
+
+#[test]
+fn materials_between_vertices_are_drawn_as_colours_while_their_lists_die_young() {
+    let mut gl = context(Tier::Auto);
+    gl.backend_mut().takes_blocks = true;
+    gl.issue(Command::Enable { cap: GL_LIGHTING });
+    for frame in 0..5 {
+        define(&mut gl, 1, |gl| {
+            gl.issue(Command::Begin { mode: GL_TRIANGLES });
+            for mark in [1, 2] {
+                let params = &[(frame + mark) as f32, 0.0, 0.0, 1.0];
+                gl.issue(Command::Materialfv { face: GL_FRONT, pname: GL_DIFFUSE, params });
+                red(gl, 0.25);
+                vertices(gl, mark);
+            }
+            gl.issue(Command::End {});
+        });
+        gl.backend_mut().triangles.clear();
+        gl.call_list(1);
+        gl.flush();
+    }
+    assert_eq!(gl.backend().triangles, [(1, 5.0), (2, 6.0)]);
+    assert_eq!(gl.backend().blocks_made, 1);
+    gl.call_lists(&[1; 20]);
+    assert_eq!(gl.backend().blocks_made, 2, "a list that lives on is compiled after all");
+}
+
+/// The attributes of each mesh of a list whose parts have this many vertices, a constant normal and
+/// perhaps a colour of their own.
+fn layouts_of(parts: &[(usize, Option<f32>)]) -> Vec<String> {
+    let mut gl = context(Tier::Vm);
+    define(&mut gl, 1, |gl| {
+        for (index, &(count, shade)) in parts.iter().enumerate() {
+            shade.into_iter().for_each(|shade| red(gl, shade));
+            let value = [index as f32, 0.0, 1.0, 1.0];
+            gl.issue(Command::Attribute { attribute: Attribute::NORMAL, value });
+            moved(gl, [0.1, 0.0], |gl| (0..count / 3).for_each(|_| triangle(gl, 1)));
+        }
+    });
+    let dump = gl.dump(1, Stage::Optimized).unwrap();
+    dump.lines().filter_map(|line| Some(line.split_once(" vertices ")?.1.to_owned())).collect()
+}
+
+#[test]
+fn what_varies_in_a_list_is_baked_unless_that_would_mix_layouts() {
+    let (small, large) = ((30, None), (3000, None));
+    let normals = "(position:3 normal:3)";
+    assert_eq!(layouts_of(&[(300, Some(0.5)), small, small]), [normals; 3]);
+    let both = "(position:3 normal:3 color:3) flat";
+    assert_eq!(layouts_of(&[(300, Some(0.5)), (30, Some(0.25))]), [both; 2]);
+    assert_eq!(layouts_of(&[large, small, large, small]), ["(position:3)"; 4]);
 }

@@ -62,6 +62,7 @@ impl IrReader<'_, '_> {
             self.parser.cursor.expect_word("to")?;
             elements = Some(start..self.parser.integer::<u32>()? as usize);
         }
+        let is_reversed = self.parser.cursor.eat_word("reversed");
         let placement = self.placement()?.map(Box::new);
         let baked = self.baked()?;
         let vertices = self.vertices(layout)?;
@@ -70,7 +71,7 @@ impl IrReader<'_, '_> {
             Primitive { mode, layout, count, vertices: &vertices, from_arrays, uncolored: 0 };
         let elements = elements.unwrap_or(0..primitive.elements());
         let added = Batch::vertices_for(&primitive, &elements);
-        let part = Part { at: self.position, elements, baked, placement };
+        let part = Part { at: self.position, elements, baked, placement, is_reversed };
         self.add_record([Record::Primitive(primitive)].into_iter().collect());
         Ok((part, layout, added))
     }

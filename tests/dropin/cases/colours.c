@@ -143,6 +143,42 @@ SAME(material_between_vertices_yields_to_colour_material)
     }
 }
 
+static void strips_with_materials(GLenum face, GLenum name, int frame)
+{
+    static const unsigned colours[] = {RED, 0x336699, GREEN, 0x804020, YELLOW};
+    for (int strip = 0; strip < 3; strip++) {
+        glBegin(GL_TRIANGLE_STRIP);
+        for (int i = 0; i < 6; i++) {
+            tint(i + frame);
+            if (strip != 1) material(face, name, colours[(i + frame) % COUNT(colours)]);
+            glNormal3f(0.1f * i, 0.2f, 1);
+            glVertex2f(2 + 9 * (i / 2) + 20 * strip, 2 + 20 * (i % 2));
+        }
+        glEnd();
+    }
+}
+
+SAME(materials_between_vertices_of_lists_that_are_called_once)
+{
+    static const GLenum names[] = {GL_AMBIENT_AND_DIFFUSE, GL_DIFFUSE, GL_EMISSION, GL_SPECULAR};
+    light_on();
+    glColorMaterial(GL_BACK, GL_AMBIENT);
+    for (int frame = 0; frame < 24; frame++) {
+        static unsigned char pixels[SIZE * SIZE * 4];
+        float diffuse[4];
+        glClear(GL_COLOR_BUFFER_BIT);
+        set(GL_LIGHTING, frame % 7 != 6);
+        set(GL_COLOR_MATERIAL, frame % 5 == 4);
+        LIST(frame + 1) strips_with_materials(frame % 3 ? GL_FRONT_AND_BACK : GL_FRONT, names[frame % 4], frame);
+        cell(63);
+        glDeleteLists(frame + 1, 1);
+        glReadPixels(0, 0, SIZE, SIZE, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+        note("pixels", pixels, sizeof pixels);
+        glGetMaterialfv(GL_FRONT, GL_DIFFUSE, diffuse);
+        note_floats("diffuse", diffuse, 4, 0);
+    }
+}
+
 SAME(callers_attribute_stack_restores_the_lists_colour)
 {
     light_on();

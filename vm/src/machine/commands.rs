@@ -71,6 +71,12 @@ impl<B: Backend> Machine<B> {
         let is_outside = !self.is_in_primitive();
         let is_deferred = match command.meaning() {
             Meaning::Set(slots, value) if is_outside => self.set(slots, value),
+            Meaning::Set(slots, value)
+                if matches!(command, Command::Materialfv { .. }) && !self.gathers_vertices =>
+            {
+                self.note_sent(slots, value);
+                false
+            }
             Meaning::Transform(transform) if is_outside => {
                 match self.log_any_transform(transform) {
                     Some(is_deferred) => is_deferred,

@@ -133,7 +133,7 @@ impl<B: Backend> Machine<B> {
         self.scratch.reset(layout);
         for part in &program.detail(mesh.number).parts {
             let primitive = program.recording().primitive(part.at);
-            self.scratch.append_placed(&primitive, part, mesh.style.mode);
+            self.scratch.append_wound(&primitive, part, mesh.style.mode);
         }
         self.scratch.share_vertices();
         self.store.insert_template(mesh.start, &self.scratch);

@@ -5,6 +5,7 @@ use std::mem::replace;
 use dlvm_compiler::{Slot, Slots};
 
 use super::Machine;
+use super::stacks::Stack;
 use crate::frustum::{Frustum, Readiness};
 use crate::matrix_stack::Sight;
 use crate::{Backend, Program, Registers};
@@ -171,7 +172,7 @@ impl<B: Backend> Machine<B> {
         let could_show =
             self.lasting_hazards.intersects(Slots::COUNTS_PRIMITIVES | Slots::MOVES_VERTICES);
         (!could_show && self.is(Slot::PROGRAM, 0) && self.fills_polygons()).then_some(())?;
-        self.learn_matrix(0).and_then(|()| self.learn_matrix(1))
+        self.learn_matrix(Stack::Modelview).and_then(|()| self.learn_matrix(Stack::Projection))
     }
 
     /// Notes a change to anything that culling depends on, other than a logged modelview transform.

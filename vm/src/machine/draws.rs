@@ -1,6 +1,7 @@
 //! Adding meshes and recorded primitives to the pending draw.
 
 use dlvm_compiler::bytecode::{StoredMesh, Style};
+use dlvm_compiler::gl::{GL_CCW, GL_CW};
 use dlvm_compiler::{
     Baked, Batch, Command, GlError, Layout, Primitive, Quads, Slot, Slots, float_bits,
 };
@@ -9,7 +10,7 @@ use super::Machine;
 use super::copies::{BAKEABLE, STREAMED_INDICES};
 use super::pending::Source;
 use crate::Backend;
-use crate::program::{MeshDetail, Pieces, Program};
+use crate::program::{MeshDetail, Pieces, Program, Run};
 use crate::store::page_of;
 
 /// The slots that a draw with this layout uses.
@@ -19,12 +20,14 @@ pub(super) fn used_by(layout: Layout) -> Slots {
 }
 
 impl<B: Backend> Machine<B> {
-    /// Draws a mesh that does not simply extend the pending draw.
     #[inline(always)]
     pub(crate) fn draw_mesh(&mut self, program: &Program, mesh: &StoredMesh) {
         if self.pace.is_direct && self.pace.has_sent_state {
             self.draw_mesh_now(program, mesh);
             return self.pace.note_mesh(mesh);
+        }
+        if self.registers.try_extend(mesh) {
+            return;
         }
         let dirty = self.registers.dirty & mesh.used_slots();
         let is_streamed = mesh.indices() <= STREAMED_INDICES
@@ -83,17 +86,33 @@ impl<B: Backend> Machine<B> {
             for part in detail.parts.iter().filter(|part| part.elements.start == 0) {
                 let primitive = program.recording().primitive(part.at);
                 let Baked { normal, color } = part.baked;
-                self.draw_vertices(&primitive, Baked::for_layout(primitive.layout, normal, color));
+                let baked = Baked::for_layout(primitive.layout, normal, color);
+                self.wound_as_given(part.is_reversed, |vm| vm.draw_vertices(&primitive, baked));
             }
             return;
         };
         let base = allocation.positions.start;
-        for (mode, ranges) in runs {
-            let style = Style { mode: *mode, has_flat_color: mesh.has_flat_color };
-            if !self.can_add_range(base, style) {
-                self.start_pending(Source::Page(page_of(base)), style, mesh.layout);
-            }
-            self.add_offsets(ranges, mode.is_independent());
+        for &Run { mode, is_clockwise, ref ranges } in runs {
+            self.wound_as_given(is_clockwise, |vm| {
+                vm.send_state(Slot::FRONT_FACE.into());
+                let style = Style { mode, has_flat_color: mesh.has_flat_color };
+                if !vm.can_add_range(base, style) {
+                    vm.start_pending(Source::Page(page_of(base)), style, mesh.layout);
+                }
+                vm.add_offsets(ranges, mode.is_independent());
+            });
+        }
+    }
+
+    /// Draws under `GL_CW` what its mesh has reversed for `GL_CCW`.
+    #[inline(always)]
+    fn wound_as_given(&mut self, is_clockwise: bool, draw: impl FnOnce(&mut Self)) {
+        if is_clockwise {
+            self.registers.set(Slot::FRONT_FACE, [GL_CW, 0, 0, 0]);
+        }
+        draw(self);
+        if is_clockwise {
+            self.registers.set(Slot::FRONT_FACE, [GL_CCW, 0, 0, 0]);
         }
     }
 

@@ -33,7 +33,7 @@ impl<B: Backend> Machine<B> {
     pub(super) fn assemble_inside(&mut self, command: &Command<'_>) -> bool {
         let Some(assembler) = &mut self.assembler else { return false };
         match *command {
-            Command::Attribute { .. } => assembler.recorder.command(command),
+            Command::Attribute { attribute, value } => self.assemble(attribute, value),
             Command::End {} => {
                 assembler.recorder.command(command);
                 self.close_assembly();
@@ -61,7 +61,14 @@ impl<B: Backend> Machine<B> {
         true
     }
 
-    fn open_assembly(&mut self, mode: u32, first: &Command<'_>) {
+    #[inline(always)]
+    pub(super) fn assemble(&mut self, attribute: Attribute, value: [f32; 4]) {
+        if let Some(assembler) = &mut self.assembler {
+            assembler.recorder.command(&Command::Attribute { attribute, value });
+        }
+    }
+
+    pub(super) fn open_assembly(&mut self, mode: u32, first: &Command<'_>) {
         let new = || Box::new(Assembler { recorder: Recorder::new(usize::MAX), mode });
         let assembler = self.assembler.get_or_insert_with(new);
         assembler.mode = mode;

@@ -12,6 +12,7 @@ mod draws;
 mod hazards;
 mod immediate;
 mod instances;
+mod materials;
 mod pace;
 mod pending;
 mod regions;
@@ -29,10 +30,11 @@ pub use self::culling::CULLING_INPUTS;
 use self::culling::CullingCredit;
 use self::hazards::Hazards;
 use self::immediate::Assembler;
+pub(crate) use self::materials::MaterialBlock;
 use self::pace::Pace;
 use self::pending::Pending;
 pub(crate) use self::relaxed::is_small_shape;
-use self::stacks::AttribFrame;
+use self::stacks::{AttribFrame, Stack};
 use crate::matrix_stack::MatrixStack;
 use crate::memo::Memo;
 use crate::registers::{ABORTED, IN_PRIMITIVE, Registers};
@@ -74,10 +76,12 @@ pub struct Machine<B> {
     has_small_shapes: bool,
     /// Another texture unit has been active, and may be generating coordinates unseen.
     has_used_other_units: bool,
+    /// The backend has compiled a block at some time.
+    has_blocks: bool,
     /// The smoothing of lines or points has been set at some time.
     may_have_smoothed: bool,
-    /// The index in `matrices` of the current stack, if it is one of them and its depth is known.
-    current_stack: Option<usize>,
+    /// The current stack, if it is one of `matrices` and its depth is known.
+    current_stack: Option<Stack>,
     /// The modelview and projection stacks, and the texture stack of unit 0.
     matrices: [MatrixStack; 3],
     /// Bit `n` is set if stack `n` has deferred transforms.
@@ -123,8 +127,9 @@ impl<B: Backend> Machine<B> {
             is_relaxed,
             has_small_shapes: false,
             has_used_other_units: false,
+            has_blocks: false,
             may_have_smoothed: false,
-            current_stack: Some(0),
+            current_stack: Some(Stack::Modelview),
             matrices: [
                 capabilities.modelview_depth,
                 capabilities.projection_depth,

@@ -19,7 +19,7 @@ impl<B: Backend> Machine<B> {
     ) -> bool {
         // A group around one draw is better deferred if that draw can become an instance.
         let may_be_instance = self.capabilities.has_instancing && tests <= 1;
-        if may_be_instance || !self.has_room(room, 0) || self.current_stack != Some(0) {
+        if may_be_instance || !self.has_room(room, 0) || !self.is_on_modelview() {
             return false;
         }
         if self.has_small_shapes {

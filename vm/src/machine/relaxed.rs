@@ -4,7 +4,7 @@
 //! on what was culled, so the same frame always has the same pixels.
 
 use dlvm_compiler::bytecode::StoredMesh;
-use dlvm_compiler::gl::GL_RENDER;
+use dlvm_compiler::gl::{GL_CW, GL_RENDER};
 use dlvm_compiler::{Attribute, Baked, Command, Meaning, Record, Recording, Slot, Slots};
 
 use super::Machine;
@@ -29,11 +29,14 @@ pub(crate) fn is_small_shape(recording: &Recording) -> bool {
     recording.draws() > 0 && recording.records().all(is_light)
 }
 
-/// Whether the optimiser may find a push to remove, and with it a reason to send transforms.
-fn has_pushes(recording: &Recording) -> bool {
+/// Whether the optimiser may find a push to remove, and with it a reason to send transforms, or a
+/// polygon to reverse.
+fn may_be_rewritten(recording: &Recording) -> bool {
     recording.records().any(|(_, record)| match record {
         Record::Command(Command::PushAttrib { .. }) => true,
-        Record::Command(Command::PushMatrix {}) => recording.draws() > 0,
+        Record::Command(Command::PushMatrix {} | Command::FrontFace { mode: GL_CW }) => {
+            recording.draws() > 0
+        }
         _ => false,
     })
 }
@@ -45,7 +48,7 @@ impl<B: Backend> Machine<B> {
             return true;
         }
         if !is_small_shape(recording) {
-            return !has_pushes(recording);
+            return !may_be_rewritten(recording);
         }
         if !std::mem::replace(&mut self.has_small_shapes, true) {
             // Until now, pace and culling have decided which transforms are still waiting.
@@ -69,7 +72,7 @@ impl<B: Backend> Machine<B> {
     /// would not even if the normal were left as it is.
     pub(crate) fn may_bake_transforms(&mut self, needs_unlit: bool) -> bool {
         self.has_room(1, 0);
-        self.current_stack == Some(0)
+        self.is_on_modelview()
             && self.lasting_hazards.is_empty()
             && self.is(Slot::PROGRAM, 0)
             && self.is(Slot::RENDER_MODE, GL_RENDER)
@@ -89,7 +92,7 @@ impl<B: Backend> Machine<B> {
         mesh: &StoredMesh,
         used: Slots,
     ) -> bool {
-        if self.unsent_stacks != 1 || self.current_stack != Some(0) {
+        if self.unsent_stacks != 1 || !self.is_on_modelview() {
             return false;
         }
         if self.matrices[0].has_unsent_base() {

@@ -15,8 +15,14 @@ const STACKS: [(Slot, u32, u32, u32); 3] = [
     (Slot::PROJECTION, GL_PROJECTION, GL_PROJECTION_STACK_DEPTH, GL_PROJECTION_MATRIX),
     (Slot::TEXTURE_MATRIX, GL_TEXTURE, GL_TEXTURE_STACK_DEPTH, GL_TEXTURE_MATRIX),
 ];
-const PROJECTION_STACK: usize = 1;
-const TEXTURE_STACK: usize = 2;
+
+/// An index in [`STACKS`].
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stack {
+    Modelview,
+    Projection,
+    Texture,
+}
 
 /// What was known when `glPushAttrib` ran.
 pub(super) struct AttribFrame {
@@ -30,6 +36,11 @@ pub(super) struct AttribFrame {
 }
 
 impl<B: Backend> Machine<B> {
+    #[inline(always)]
+    pub(super) fn is_on_modelview(&self) -> bool {
+        self.current_stack == Some(Stack::Modelview)
+    }
+
     /// Defers a transform, or returns false for the caller to send it.
     #[inline(always)]
     pub(crate) fn transform(&mut self, transform: Transform<&[f32; 16]>) -> bool {
@@ -42,8 +53,8 @@ impl<B: Backend> Machine<B> {
     #[inline(always)]
     pub(super) fn log_any_transform(&mut self, transform: Transform<&[f32; 16]>) -> Option<bool> {
         match self.current_stack? {
-            0 => self.log_transform(transform),
-            index => self.log_on_stack(index, transform),
+            Stack::Modelview => self.log_transform(transform),
+            other => self.log_on_stack(other, transform),
         }
     }
 
@@ -51,11 +62,11 @@ impl<B: Backend> Machine<B> {
     #[inline(always)]
     fn log_transform(&mut self, transform: Transform<&[f32; 16]>) -> Option<bool> {
         // With a fixed index, later loads need not wait to learn where these stores go.
-        (self.current_stack == Some(0)).then_some(())?;
+        self.is_on_modelview().then_some(())?;
         let is_push = matches!(transform, Transform::Push);
         if !self.matrices[0].has_unlogged_levels() {
             if !(is_push && self.may_skip_log()) {
-                return self.log_on_stack(0, transform);
+                return self.log_on_stack(Stack::Modelview, transform);
             }
             self.registers.frustum.readiness = Readiness::Stale;
         }
@@ -69,11 +80,9 @@ impl<B: Backend> Machine<B> {
     }
 
     #[inline(always)]
-    fn log_on_stack(&mut self, index: usize, transform: Transform<&[f32; 16]>) -> Option<bool> {
-        let stack = self
-            .matrices
-            .get_mut(index)
-            .filter(|stack| stack.accepts(&transform) && stack.has_space_for(&transform))?;
+    fn log_on_stack(&mut self, which: Stack, transform: Transform<&[f32; 16]>) -> Option<bool> {
+        let (index, stack) = (which as usize, &mut self.matrices[which as usize]);
+        (stack.accepts(&transform) && stack.has_space_for(&transform)).then_some(())?;
         stack.apply(transform);
         self.registers.frustum.readiness = Readiness::Stale;
         if matches!(transform, Transform::Push) {
@@ -90,7 +99,7 @@ impl<B: Backend> Machine<B> {
             self.unsent_stacks |= 1 << index;
             self.registers.dirty.assign(Slot::MODELVIEW, true);
         }
-        if index == PROJECTION_STACK {
+        if which == Stack::Projection {
             self.forget_view();
         }
         Some(is_deferred)
@@ -98,10 +107,10 @@ impl<B: Backend> Machine<B> {
 
     #[inline(never)]
     fn unusual_transform(&mut self, transform: Transform<&[f32; 16]>) -> bool {
-        if let Some(index) = self.current_stack {
-            self.matrices[index].resume_log();
-            self.matrices[index].make_space();
-            if let Some(is_deferred) = self.log_on_stack(index, transform) {
+        if let Some(which) = self.current_stack {
+            self.matrices[which as usize].resume_log();
+            self.matrices[which as usize].make_space();
+            if let Some(is_deferred) = self.log_on_stack(which, transform) {
                 return is_deferred;
             }
         }
@@ -111,11 +120,11 @@ impl<B: Backend> Machine<B> {
             self.send_for_command(Slots::MATRICES);
             self.learn_current_stack();
         }
-        let Some(index) = self.current_stack else {
+        let Some(which) = self.current_stack else {
             self.forget_changed_stacks();
             return false;
         };
-        let stack = &mut self.matrices[index];
+        let stack = &mut self.matrices[which as usize];
         stack.fold();
         if stack.accepts(&transform) {
             stack.make_space();
@@ -170,8 +179,8 @@ impl<B: Backend> Machine<B> {
     pub(super) fn note_projection(&mut self, command: &Command<'_>) {
         self.forget_view();
         match self.current_stack {
-            Some(index) => {
-                let top = self.matrices[index].fold();
+            Some(which) => {
+                let top = self.matrices[which as usize].fold();
                 *top = top.times(&Estimate::projection(command).unwrap_or(Estimate::UNKNOWN));
             }
             None => self.forget_changed_stacks(),
@@ -185,44 +194,48 @@ impl<B: Backend> Machine<B> {
     }
 
     #[inline(always)]
-    fn stack_of_mode(&self) -> Option<usize> {
-        const _: () = assert!(GL_PROJECTION == GL_MODELVIEW + 1 && GL_TEXTURE == GL_MODELVIEW + 2);
-        let index = self.registers.value(Slot::MATRIX_MODE)?[0].wrapping_sub(GL_MODELVIEW) as usize;
-        (index < TEXTURE_STACK || (index == TEXTURE_STACK && self.is_first_unit())).then_some(index)
+    fn stack_of_mode(&self) -> Option<Stack> {
+        match self.registers.value(Slot::MATRIX_MODE)?[0] {
+            GL_MODELVIEW => Some(Stack::Modelview),
+            GL_PROJECTION => Some(Stack::Projection),
+            GL_TEXTURE if self.is_first_unit() => Some(Stack::Texture),
+            _ => None,
+        }
     }
 
     #[inline]
     pub(super) fn find_current_stack(&mut self) {
         self.registers.matrix_room = 0;
-        self.current_stack =
-            self.stack_of_mode().filter(|&index| !self.registers.unknown.contains(STACKS[index].0));
+        let is_known = |&which: &Stack| !self.registers.unknown.contains(STACKS[which as usize].0);
+        self.current_stack = self.stack_of_mode().filter(is_known);
     }
 
     fn learn_current_stack(&mut self) {
         if self.current_stack.is_none() {
             self.learn(Slot::MATRIX_MODE);
             // The texture stack is not worth a query.
-            if let Some(index) = self.stack_of_mode().filter(|&index| index != TEXTURE_STACK) {
-                self.learn_depth(index);
+            if let Some(which) = self.stack_of_mode().filter(|&which| which != Stack::Texture) {
+                self.learn_depth(which);
             }
         }
     }
 
-    fn learn_depth(&mut self, index: usize) -> Option<()> {
-        let (slot, _, depth_query, _) = STACKS[index];
+    fn learn_depth(&mut self, which: Stack) -> Option<()> {
+        let (slot, _, depth_query, _) = STACKS[which as usize];
         if self.registers.unknown.contains(slot) {
             let [depth, ..] = self.ask(Query::State(depth_query))?;
-            self.matrices[index].reset(depth as usize);
+            self.matrices[which as usize].reset(depth as usize);
             self.registers.unknown.assign(slot, false);
         }
         self.find_current_stack();
         Some(())
     }
 
-    /// Makes the top of the modelview (0) or projection (1) stack known.
+    /// Makes the top of the modelview or projection stack known.
     #[inline]
-    pub(super) fn learn_matrix(&mut self, index: usize) -> Option<()> {
-        self.learn_depth(index)?;
+    pub(super) fn learn_matrix(&mut self, which: Stack) -> Option<()> {
+        self.learn_depth(which)?;
+        let index = which as usize;
         if !self.matrices[index].estimate().is_known() {
             self.send_state(Slots::MATRICES);
             let values = self.ask(Query::State(STACKS[index].3))?.map(|value| value as f32);
@@ -237,7 +250,7 @@ impl<B: Backend> Machine<B> {
         if self.registers.matrix_room < matrix_room.into() {
             self.learn_current_stack();
             self.registers.matrix_room =
-                self.current_stack.map_or(0, |index| self.matrices[index].room() as u32);
+                self.current_stack.map_or(0, |which| self.matrices[which as usize].room() as u32);
         }
         if self.registers.attrib_room < attrib_room.into() {
             let depth = self.learn_attrib_depth().map_or(u32::MAX, |depth| depth as u32);

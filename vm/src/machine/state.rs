@@ -61,11 +61,12 @@ impl<B: Backend> Machine<B> {
     #[inline(always)]
     fn send_attribute(&mut self, attribute: Attribute) {
         let slot = attribute.slot();
-        let value = self.registers.wanted[slot.index()];
-        if self.registers.would_change(slot, &value) {
+        if self.registers.would_change(slot, &self.registers.wanted[slot.index()]) {
             self.send_pending();
             self.pace.has_sent_attribute = true;
-            self.registers.note_sent(slot, value);
+            let value = self.registers.wanted[slot.index()];
+            self.registers.sent[slot.index()] = value;
+            self.registers.unknown.assign(slot, false);
             self.backend.command(Command::Attribute { attribute, value: bytemuck::cast(value) });
         }
         self.registers.dirty.assign(slot, false);

@@ -4,7 +4,9 @@ use std::mem::take;
 
 use super::{Block, Recorder};
 use crate::gl::GL_QUADS;
-use crate::record::recording::{MAX_UNCOLORED, PRIMITIVE_HEADER_WORDS, primitive_header};
+use crate::record::recording::{
+    MAX_UNCOLORED, PRIMITIVE_HEADER_WORDS, attribute_record, primitive_header,
+};
 use crate::{Attribute, Command, Field, Layout, Mode, Primitive, Slots};
 
 /// Copying a fixed number of words is quicker than copying exactly one vertex.
@@ -61,11 +63,14 @@ impl Recorder {
         }
     }
 
-    /// Records an attribute of the open primitive, if its vertices and the buffer have room for it.
+    /// Records an attribute, if the buffer and the vertices of any open primitive have room for it.
     #[inline(always)]
     pub fn try_attribute(&mut self, attribute: Attribute, value: [f32; 4]) -> bool {
         let value = attribute.canonical(value);
-        if self.block != Block::Gathering || self.layout.holding(attribute, value) != self.layout {
+        if self.block != Block::Gathering {
+            return self.try_storing_attribute(attribute, value);
+        }
+        if self.layout.holding(attribute, value) != self.layout {
             return false;
         }
         if attribute != Attribute::POSITION {
@@ -79,6 +84,18 @@ impl Recorder {
             self.vertex(value, CHUNK);
         }
         has_room
+    }
+
+    #[inline(always)]
+    fn try_storing_attribute(&mut self, attribute: Attribute, value: [f32; 4]) -> bool {
+        let record = attribute_record(attribute, value);
+        let has_room = self.words.capacity() - self.words.len() >= record.len();
+        let is_simple = has_room && self.layout == Layout::POSITION;
+        if is_simple {
+            self.words.extend_from_slice(&record);
+            self.note_current(attribute, value);
+        }
+        is_simple
     }
 
     #[inline(never)]

@@ -175,6 +175,15 @@ impl Recorder {
         Ok(Recording::new(records, draws, has_vertex_materials, attachments))
     }
 
+    /// Makes room at once for a list like `previous`. Growing by steps would copy a large one
+    /// several times, into memory that the system has to clear.
+    pub fn expect(&mut self, previous: &Recording) {
+        let words = previous.end() as usize;
+        if words > REUSED_WORDS {
+            _ = self.words.try_reserve_exact((words + words / 8).min(self.max_words));
+        }
+    }
+
     /// Makes room for `words` more, or gives up on the list.
     #[inline(always)]
     pub fn reserve(&mut self, words: usize) -> bool {

@@ -5,7 +5,7 @@ use dlvm::{Attribute, Command, Opcode};
 
 use super::arguments::COLORS;
 use super::themes::THEMES;
-use super::{Generator, Trait, geometry};
+use super::{Generator, NAMES, Trait, geometry};
 use crate::Step;
 
 /// The choices that [`Generator::item`] has.
@@ -200,6 +200,14 @@ impl Generator<'_> {
         self.steps.extend_from_within(start..self.steps.len() - 1);
     }
 
+    /// Primitives in alternate windings.
+    pub(super) fn both_sides(&mut self) {
+        for mode in [GL_CW, GL_CCW, GL_CW] {
+            self.issue(Command::FrontFace { mode });
+            self.primitive();
+        }
+    }
+
     /// Triangles that set materials between their vertices.
     fn material_run(&mut self) {
         let start = self.steps.len();
@@ -208,6 +216,20 @@ impl Generator<'_> {
         self.vertices(3);
         self.repeat(start + 1, 1);
         self.issue(Command::End {});
+    }
+
+    /// A list of those that is recorded anew for each call, so that compiling it never pays.
+    pub(super) fn rebuilt_materials(&mut self) {
+        self.issue(Command::Enable { cap: GL_LIGHTING });
+        for _ in 0..3 {
+            self.steps.push(Step::NewList(NAMES[0], GL_COMPILE));
+            self.open = Some(0);
+            self.item(0);
+            self.material_run();
+            self.open = None;
+            self.steps.extend([Step::EndList, Step::Issue(Command::CallList { list: NAMES[0] })]);
+            self.item(0);
+        }
     }
 
     fn unusual_item(&mut self, depth: usize) {

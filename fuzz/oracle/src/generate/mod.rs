@@ -246,6 +246,7 @@ impl Generator<'_> {
             0..=4 => self.definition(),
             5..=7 => self.call(),
             8..=10 => self.frames(),
+            13 if self.one_in(4) => self.rebuilt_materials(),
             11..=13 => self.item(2),
             _ => self.unlistable(),
         }
@@ -261,6 +262,9 @@ impl Generator<'_> {
             self.state_change();
         } else if self.setup.relaxed && self.one_in(3) {
             self.primitive();
+        } else if self.setup.relaxed && self.one_in(4) {
+            self.both_sides();
+            self.items(count / 2, 3);
         } else {
             self.items(count, 3);
         }

@@ -1,17 +1,19 @@
 //! What can change between two vertices: current attributes and materials.
 
+use std::rc::Rc;
+
 use dlvm::gl::*;
 use dlvm::{Attribute, GlError};
 
 use super::Model;
 use super::settings::{faces, valid_enum};
-use super::values::{Key, Value, bits};
+use super::values::{Key, Value, Values, bits};
 
 const TRACKING: Key = Key::new(GL_COLOR_MATERIAL_PARAMETER, GL_LIGHTING_BIT);
 /// What a material holds while it follows the current colour.
 const TRACKED: Value = [0x7ac7ed; 4];
 
-pub(super) fn attribute_key(attribute: Attribute) -> Key {
+fn attribute_key(attribute: Attribute) -> Key {
     Key::new(GL_CURRENT_VERTEX_ATTRIB, GL_CURRENT_BIT).of(attribute.index() as u32)
 }
 
@@ -70,6 +72,24 @@ impl Model {
         }
     }
 
+    /// A hash of the materials, and of every attribute but the normal and the colour.
+    pub(super) fn other_vertex_state(&self) -> u64 {
+        let left_out = [Attribute::NORMAL, Attribute::COLOR].map(|it| (attribute_key(it), [0; 4]));
+        let color = self.attribute(Attribute::COLOR);
+        let tracked = self.tracked_keys().map(|key| (key, color));
+        self.current.hash_with(tracked.chain(left_out))
+    }
+
+    /// The settings of a draw. Those of colour tracking show only in its vertices' materials.
+    pub(super) fn settings_of_draw(&self) -> Rc<Values> {
+        let mut settings = Rc::clone(&self.settings);
+        if self.lights_vertices() {
+            let is_tracking = |key: Key, _| key == TRACKING || key.name == GL_COLOR_MATERIAL;
+            Rc::make_mut(&mut settings).remove_if(is_tracking);
+        }
+        settings
+    }
+
     pub(super) fn set_material(
         &mut self,
         face: u32,
@@ -105,11 +125,14 @@ impl Model {
         self.fill_tracked(TRACKED);
     }
 
+    fn tracked_keys(&self) -> impl Iterator<Item = Key> + use<> {
+        let [face, mode, ..] = self.settings.get(TRACKING);
+        let keys = || material_keys(face, mode).expect("the mode was checked");
+        self.is_enabled(GL_COLOR_MATERIAL).then(keys).into_iter().flatten()
+    }
+
     fn fill_tracked(&mut self, value: Value) {
-        if self.is_enabled(GL_COLOR_MATERIAL) {
-            let [face, mode, ..] = self.settings.get(TRACKING);
-            let keys = material_keys(face, mode).expect("the mode was checked");
-            self.current.extend(keys.map(|key| (key, value)));
-        }
+        let keys = self.tracked_keys();
+        self.current.extend(keys.map(|key| (key, value)));
     }
 }

@@ -6,7 +6,6 @@ use std::rc::Rc;
 use dlvm::Attribute;
 use dlvm::gl::*;
 
-use super::current::attribute_key;
 use super::matrices::Matrix;
 use super::settings::*;
 use super::values::{Value, Values, bits, word};
@@ -20,9 +19,10 @@ const COUNTING_PROGRAM: u32 = 1;
 pub struct Vertex {
     pub position: Value,
     pub normal: Value,
+    /// 0 under fixed-function lighting, which sees it only through the materials.
     pub color: Value,
     pub secondary_color: Value,
-    /// A hash of the materials and of every attribute but the position and the normal.
+    /// A hash of the materials and of every attribute but the position, normal and colour.
     pub rest: u64,
 }
 
@@ -44,11 +44,14 @@ pub enum ColorSource {
 }
 
 /// The state that a primitive is drawn under.
+#[derive(Clone)]
 pub struct Conditions {
     pub settings: Rc<Values>,
     pub modelview: Matrix,
     /// Whether only the eye-space positions and normals need to be right, and only nearly.
     pub may_bake: bool,
+    /// Whether a polygon may come in the other winding, under the other `glFrontFace`.
+    pub may_reverse: bool,
     pub is_lit: bool,
     pub is_flat: bool,
     /// Whether smooth shading of equal colours can give another colour than flat shading.
@@ -67,6 +70,21 @@ pub struct Element {
     /// It is beyond one plane of the view volume, and leaves no other trace.
     pub is_hidden: bool,
     pub conditions: Rc<Conditions>,
+}
+
+impl Element {
+    /// The polygon in the winding of `other`, if that differs and may.
+    pub fn wound_like(&self, other: &Element) -> Option<Element> {
+        let face = other.conditions.settings.get(FRONT_FACE);
+        let may_reverse =
+            self.conditions.may_reverse && matches!(self.mode, GL_TRIANGLES | GL_QUADS);
+        (may_reverse && face != self.conditions.settings.get(FRONT_FACE)).then(|| {
+            let (mut corners, mut conditions) = (self.corners.clone(), (*self.conditions).clone());
+            corners[..self.corners.len() - 1].reverse();
+            Rc::make_mut(&mut conditions.settings).set(FRONT_FACE, face);
+            Element { corners, conditions: Rc::new(conditions), ..*self }
+        })
+    }
 }
 
 /// A primitive that is being given.
@@ -151,9 +169,9 @@ impl Model {
         Vertex {
             position: bits(position),
             normal: self.attribute(Attribute::NORMAL),
-            color: self.attribute(Attribute::COLOR),
+            color: if self.lights_vertices() { [0; 4] } else { self.attribute(Attribute::COLOR) },
             secondary_color: self.attribute(Attribute::SECONDARY_COLOR),
-            rest: self.current.hash_without(attribute_key(Attribute::NORMAL)),
+            rest: self.other_vertex_state(),
         }
     }
 
@@ -172,6 +190,10 @@ impl Model {
 
     fn has_vertex_program(&self) -> bool {
         self.settings.get(PROGRAM)[0] != 0 || self.is_enabled(GL_VERTEX_PROGRAM_ARB)
+    }
+
+    pub(super) fn lights_vertices(&self) -> bool {
+        self.is_enabled(GL_LIGHTING) && !self.has_vertex_program()
     }
 
     fn shows_object_space(&self) -> bool {
@@ -214,9 +236,10 @@ impl Model {
         let is_fixed_function =
             !self.has_vertex_program() && !self.is_enabled(GL_FRAGMENT_PROGRAM_ARB);
         let conditions = Rc::new(Conditions {
-            settings: Rc::clone(&self.settings),
+            settings: self.settings_of_draw(),
             modelview: self.top(0),
             may_bake: self.setup.relaxed && !self.shows_object_space(),
+            may_reverse: self.setup.relaxed && self.may_split(GL_TRIANGLES),
             is_lit: self.is_enabled(GL_LIGHTING),
             is_flat: self.selectors.get(SHADE_MODEL) == word(GL_FLAT),
             rounds_colors: self.setup.capabilities.rounds_interpolated_colors

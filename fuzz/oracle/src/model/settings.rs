@@ -7,6 +7,7 @@ use dlvm::{Command, GlError, Opcode};
 use super::values::{Key, Value, bits, digest, word};
 use super::{Model, TEXTURE_UNITS};
 
+pub(super) const FRONT_FACE: Key = Key::new(GL_FRONT_FACE, GL_POLYGON_BIT);
 pub(super) const MATRIX_MODE: Key = Key::new(GL_MATRIX_MODE, GL_TRANSFORM_BIT);
 pub(super) const ACTIVE_TEXTURE: Key = Key::new(GL_ACTIVE_TEXTURE, GL_TEXTURE_BIT);
 pub(super) const LIST_BASE: Key = Key::new(GL_LIST_BASE, GL_LIST_BIT);
@@ -255,7 +256,7 @@ impl Model {
             }
             Command::FrontFace { mode } => {
                 valid_enum(mode == GL_CW || mode == GL_CCW)?;
-                (Key::new(GL_FRONT_FACE, GL_POLYGON_BIT), word(mode))
+                (FRONT_FACE, word(mode))
             }
             Command::CullFace { mode } => {
                 faces(mode)?;

@@ -98,9 +98,10 @@ impl Values {
         self.extend(saved.iter().filter(|(key, _)| key.groups & mask != 0));
     }
 
-    /// A hash of all values but one, which must be present.
-    pub fn hash_without(&self, key: Key) -> u64 {
-        self.sum ^ hash((key, self.get(key)))
+    /// A hash of the values as they would be after these changes to some that are present.
+    pub fn hash_with(&self, changes: impl Iterator<Item = (Key, Value)>) -> u64 {
+        changes
+            .fold(self.sum, |sum, (key, new)| sum ^ hash((key, self.get(key))) ^ hash((key, new)))
     }
 
     /// Says how `other` differs from these.
