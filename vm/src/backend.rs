@@ -202,7 +202,8 @@ pub trait Backend {
     fn draw_instances(&mut self, _geometry: &Geometry<'_>, _instances: &[Instance]) {}
 
     /// Compiles whole `glBegin` blocks that set materials between their vertices, which no draw
-    /// can express. On `None`, they arrive as commands each time.
+    /// can express. On `None`, they arrive as commands each time. Once it has made one, those of
+    /// short-lived lists may arrive as draws under `GL_COLOR_MATERIAL`.
     fn create_block(
         &mut self,
         _commands: &mut dyn Iterator<Item = Command<'_>>,

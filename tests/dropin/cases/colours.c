@@ -179,6 +179,26 @@ SAME(materials_between_vertices_of_lists_that_are_called_once)
     }
 }
 
+SAME(texture_coordinate_carries_over_between_blocks_with_materials)
+{
+    light_on();
+    texture(RED, GREEN);
+    glEnable(GL_TEXTURE_2D);
+    glMultMatrixf((const float[]){1, 0, 0, 0.003f, 0, 1, 0, 0.007f, 0, 0, 1, 0, 0, 0, 0, 1});
+    for (int name = 1; name <= 3; name++) {
+        LIST(name) for (int i = 0; i < 3; i++) {
+            glBegin(GL_TRIANGLES);
+            material(GL_FRONT_AND_BACK, GL_AMBIENT_AND_DIFFUSE, WHITE);
+            if (i == 0) glTexCoord2f(0.5f, 0.25f);
+            glVertex2f(1.3f + 21 * i, 21 * name - 20.3f);
+            glVertex2f(19.7f + 21 * i, 21 * name - 18.9f);
+            glVertex2f(4.1f + 21 * i, 21 * name - 1.7f);
+            glEnd();
+        }
+        glDeleteLists(name, 1);
+    }
+}
+
 SAME(callers_attribute_stack_restores_the_lists_colour)
 {
     light_on();

@@ -93,6 +93,9 @@ impl<B: Backend> Machine<B> {
 
     /// Runs a block, or returns false if the state needs its commands one by one.
     pub(super) fn run_materials(&mut self, recording: &Recording, block: &MaterialBlock) -> bool {
+        if matches!(block.compiled.get(), Some(None)) {
+            return false;
+        }
         let own = block.run.varying;
         self.send_draws();
         self.send_state(Slots::ALL - own);
@@ -134,18 +137,20 @@ impl<B: Backend> Machine<B> {
 
         self.issue_any(&Command::ColorMaterial { face, mode: pname });
         self.issue_any(&Command::Enable { cap: GL_COLOR_MATERIAL });
-        let mut records = block.records_of(recording);
+        let (mut records, own) = (block.records_of(recording), block.run.varying);
         loop {
             if let Some((attribute, value)) = records.next_attribute() {
-                self.assemble_uncolored(&Command::Attribute { attribute, value }, &mut color);
+                self.assemble_uncolored(&Command::Attribute { attribute, value }, own, &mut color);
             } else if let Some((.., params)) = records.next_material() {
                 material = params.first_chunk().copied().unwrap_or(material);
                 self.assemble(Attribute::COLOR, material);
             } else {
-                let assemble = |command| self.assemble_uncolored(&command, &mut color);
+                let mut assemble = |command| self.assemble_uncolored(&command, own, &mut color);
                 match records.next() {
-                    Some((_, Record::Primitive(it))) => it.commands().for_each(assemble),
-                    Some((_, Record::Command(it))) => [it].into_iter().for_each(assemble),
+                    Some((_, Record::Primitive(primitive))) => {
+                        primitive.commands().for_each(assemble)
+                    }
+                    Some((_, Record::Command(command))) => assemble(command),
                     None => break,
                 }
             }
@@ -163,11 +168,18 @@ impl<B: Backend> Machine<B> {
 
     /// Gathers a command of a block, unless it is a colour, which goes to `color`.
     #[inline(always)]
-    fn assemble_uncolored(&mut self, command: &Command<'_>, color: &mut [f32; 4]) {
+    fn assemble_uncolored(&mut self, command: &Command<'_>, own: Slots, color: &mut [f32; 4]) {
         match *command {
             Command::Attribute { attribute: Attribute::COLOR, value } => *color = value,
             Command::Attribute { attribute, value } => self.assemble(attribute, value),
-            Command::Begin { mode } => self.open_assembly(mode, command),
+            Command::Begin { mode } => {
+                self.open_assembly(mode, command);
+                // As in a compiled block, all vertices have the attributes of the first.
+                for attribute in Attribute::all().filter(|it| own.contains(it.slot())) {
+                    let value = self.registers.wanted[attribute.slot().index()];
+                    self.assemble(attribute, bytemuck::cast(value));
+                }
+            }
             _ => _ = self.assemble_inside(command),
         }
     }
