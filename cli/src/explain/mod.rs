@@ -111,7 +111,7 @@ impl Watcher for Explainer<'_> {
         }
         let (function, folded) = folded::optimize_and_count(recording, optimizer);
         let mut splits = Splits::of(&function, &source);
-        if !optimizer.relaxed && splits.matrix_only > 0 {
+        if !optimizer.relaxed && splits.count > 0 {
             let relaxed =
                 optimize(recording, OptimizerOptions { relaxed: true, ..optimizer }, |_, _| {});
             splits.compare_with_relaxed(&Splits::of(&relaxed, &source));

@@ -63,6 +63,13 @@ fn splits_that_only_matrices_cause_are_told_apart() {
 }
 
 #[test]
+fn the_relaxed_mode_would_remove_a_split_by_winding() {
+    let list = explain(&format!("glFrontFace(GL_CW); {RECT} glFrontFace(GL_CCW); {RECT}"));
+    let splits = &list["splits"];
+    assert_eq!((&splits["count"], &splits["removed_by_relaxed"]), (&json!(1), &json!(1)));
+}
+
+#[test]
 fn what_is_folded_is_counted() {
     let list = explain(&format!(
         "glEnable(GL_FOG); glColor3f(0, 0, 0); glColor3f(1, 0, 0); {RECT}
