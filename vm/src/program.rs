@@ -64,7 +64,7 @@ pub(crate) struct Pieces {
 /// Consecutive primitives of one kind.
 pub(crate) struct Run {
     pub mode: Mode,
-    /// Their parts are [reversed](Part::is_reversed), which they are not.
+    /// They are to be drawn under `GL_CW`, as their mesh has them [reversed](Part::is_reversed).
     pub is_clockwise: bool,
     /// Offsets in the page.
     pub ranges: Vec<Range<u32>>,

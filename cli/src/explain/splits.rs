@@ -12,7 +12,6 @@ use super::causes::Cause;
 use super::source_map::SourceMap;
 
 /// What the optimiser, or the VM across calls, can move into vertices.
-const BAKEABLE: Slots = Slots::COLOR.with(Slot::NORMAL);
 
 #[derive(Default, Serialize)]
 pub(super) struct Splits {
@@ -106,7 +105,7 @@ fn replay_cause(recording: &Recording, inst: &Inst) -> Option<Found> {
 fn mismatch(first: &Mesh, second: &Mesh, has_other_causes: bool) -> Option<Cause> {
     let (a, b) = (first.layout.slots(), second.layout.slots());
     // Baking may have been passed over because of the other causes.
-    let ignored = if has_other_causes { BAKEABLE } else { Slots::NONE };
+    let ignored = if has_other_causes { Slots::BAKEABLE } else { Slots::NONE };
     match () {
         () if first.mode != second.mode => Some(Cause::Mode),
         () if a - ignored != b - ignored => Some(Cause::Layout),
@@ -122,7 +121,7 @@ fn causes_between(function: &Function<'_>, first: &Inst, rest: &[Inst], found: &
     let meshes = (mesh_of(function, first), mesh_of(function, second));
     let used = match meshes {
         (Some(_), Some(_)) => function.effects(second.op, second.origin).reads,
-        _ => function.effects(second.op, second.origin).reads - BAKEABLE,
+        _ => function.effects(second.op, second.origin).reads - Slots::BAKEABLE,
     };
     let is_telling = |inst: &&Inst| matches!(inst.op, Operation::Transform(change) if !matches!(change, Transform::Push | Transform::Pop));
     found.extend(rest.iter().find(is_telling).map(|inst| (Cause::Matrix, Place::At(inst.origin))));

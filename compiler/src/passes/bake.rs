@@ -13,8 +13,6 @@ const LARGE_VERTICES: usize = 2048;
 /// Drawing from vertices with other attributes costs Mesa as much as setting this many attributes.
 const LAYOUT_SWITCH_COST: usize = 3;
 
-const BAKEABLE: Slots = Slots::COLOR.with(Slot::NORMAL);
-
 pub(super) fn run(function: &mut Function<'_>) {
     let chosen = choose(function);
     if !chosen.is_empty() {
@@ -54,13 +52,13 @@ fn bakeable(function: &Function<'_>, mesh: &Mesh, constants: Baked) -> Baked {
 /// Which attributes to bake wherever they can be. Choosing for each mesh would mix layouts.
 fn choose(function: &Function<'_>) -> Slots {
     if function.drawn_meshes().all(|mesh| mesh.vertices <= SMALL_VERTICES) {
-        return BAKEABLE;
+        return Slots::BAKEABLE;
     }
     let draws = survey(function);
     let cost = |&baked: &Slots| -> usize {
         draws.array_windows().map(|[first, second]| second.cost_after(first, baked)).sum()
     };
-    let choices = [Slots::NONE, Slot::NORMAL.into(), Slots::COLOR, BAKEABLE];
+    let choices = [Slots::NONE, Slot::NORMAL.into(), Slots::COLOR, Slots::BAKEABLE];
     choices.into_iter().min_by_key(cost).unwrap_or(Slots::NONE)
 }
 
@@ -80,7 +78,7 @@ impl Attributes {
 
     /// What the driver does between two draws, counted in attributes set.
     fn cost_after(&self, previous: &Attributes, baked: Slots) -> usize {
-        let sent = (self.changed & BAKEABLE) - self.with(baked);
+        let sent = (self.changed & Slots::BAKEABLE) - self.with(baked);
         let switches = self.with(baked) != previous.with(baked);
         sent.into_iter().count() + usize::from(switches) * LAYOUT_SWITCH_COST
     }
@@ -102,7 +100,7 @@ fn survey(function: &Function<'_>) -> Vec<Attributes> {
             let most = bakeable(function, mesh, constants).widen(mesh.layout).slots();
             let changed = std::mem::replace(&mut changed, Slots::NONE);
             draws.push(Attributes { own: mesh.layout.slots(), most, changed });
-        } else if function.effects(inst.op, inst.origin).writes.intersects(BAKEABLE) {
+        } else if function.effects(inst.op, inst.origin).writes.intersects(Slots::BAKEABLE) {
             constants = Baked::default();
         }
     }

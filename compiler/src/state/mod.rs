@@ -35,6 +35,8 @@ impl Slots {
     pub const COLOR: Slots = Slots::of(&[Slot::COLOR, Slot::POPPED_COLOR]);
     /// The front and back materials.
     pub const MATERIALS: Slots = Slots::span(Slot::FRONT_AMBIENT, Slot::BACK_SHININESS);
+    /// The current attributes that can be [baked](crate::Baked) into vertices.
+    pub const BAKEABLE: Slots = Slots::of(&[Slot::NORMAL, Slot::COLOR]);
     /// The modelview and projection stacks, and the texture stack of unit 0.
     pub const MATRICES: Slots = Slots::span(Slot::TEXTURE_MATRIX, Slot::PROJECTION);
     /// The matrix mode.

@@ -16,7 +16,6 @@ use crate::{Backend, Program};
 pub(crate) const STREAMED_INDICES: u32 = 96;
 /// A stream is sent at this many vertices, while they are still in the cache.
 const FULL_STREAM: usize = 4096;
-pub(super) const BAKEABLE: Slots = Slots::of(&[Slot::NORMAL, Slot::COLOR]);
 
 /// How the meshes of one page and style go into the open stream.
 pub(super) struct Overlay {
@@ -72,7 +71,7 @@ impl<B: Backend> Machine<B> {
 
     #[inline(never)]
     fn start_streaming(&mut self, program: &Program, mesh: &StoredMesh, dirty: Slots) -> bool {
-        if !self.registers.changed(dirty - BAKEABLE).is_empty() {
+        if !self.registers.changed(dirty - Slots::BAKEABLE).is_empty() {
             return false;
         }
         let page = page_of(mesh.start);
@@ -150,7 +149,9 @@ impl<B: Backend> Machine<B> {
         let value =
             |slot| self.registers.value(slot).filter(|_| wanted.contains(slot)).map(bytemuck::cast);
         let baked = Baked::for_layout(layout, value(Slot::NORMAL), value(Slot::COLOR));
-        (self.registers.dirty & BAKEABLE & used_by(baked.widen(layout))).is_empty().then_some(baked)
+        (self.registers.dirty & Slots::BAKEABLE & used_by(baked.widen(layout)))
+            .is_empty()
+            .then_some(baked)
     }
 
     /// Makes the pending draw a stream of this kind with room for `vertices`.

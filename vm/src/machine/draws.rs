@@ -7,7 +7,7 @@ use dlvm_compiler::{
 };
 
 use super::Machine;
-use super::copies::{BAKEABLE, STREAMED_INDICES};
+use super::copies::STREAMED_INDICES;
 use super::pending::Source;
 use crate::Backend;
 use crate::program::{MeshDetail, Pieces, Program, Run};
@@ -34,7 +34,7 @@ impl<B: Backend> Machine<B> {
             && if dirty.contains(Slot::MODELVIEW) {
                 program.is_placeable() && self.try_placing(program, mesh, mesh.used_slots())
             } else {
-                dirty.intersects(BAKEABLE)
+                dirty.intersects(Slots::BAKEABLE)
                     && self.pending.source != Source::Nothing
                     && self.try_streaming(program, mesh, dirty)
             };

@@ -8,7 +8,6 @@ use dlvm_compiler::gl::{GL_CW, GL_RENDER};
 use dlvm_compiler::{Attribute, Baked, Command, Meaning, Record, Recording, Slot, Slots};
 
 use super::Machine;
-use super::copies::BAKEABLE;
 use crate::store::page_of;
 use crate::{Backend, Program};
 
@@ -120,7 +119,7 @@ impl<B: Backend> Machine<B> {
         used: Slots,
         turns_normals: bool,
     ) -> bool {
-        self.send_state(used - BAKEABLE - Slots::MATRICES - Slots::MATRIX_MODE);
+        self.send_state(used - Slots::BAKEABLE - Slots::MATRICES - Slots::MATRIX_MODE);
         let own = self.store.layout(page_of(mesh.start));
         let Some(mut baked) = self.bake(own) else { return false };
         let needs_normal =

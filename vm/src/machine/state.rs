@@ -4,7 +4,6 @@ use dlvm_compiler::gl::*;
 use dlvm_compiler::{Attribute, Bits, Command, Opcode, Setter, Slot, Slots, float_bits};
 
 use super::Machine;
-use super::copies::BAKEABLE;
 use super::hazards::HAZARD_INPUTS;
 use crate::Backend;
 use crate::{CULLING_INPUTS, Query, Registers};
@@ -38,7 +37,7 @@ impl<B: Backend> Machine<B> {
         if self.registers.dirty.contains(Slot::MODELVIEW) && slots.intersects(NEEDS_TRANSFORMS) {
             self.send_transforms();
         }
-        if self.registers.dirty.intersects(slots & BAKEABLE) {
+        if self.registers.dirty.intersects(slots & Slots::BAKEABLE) {
             self.send_color_and_normal(slots.halves()[0]);
         }
         if self.registers.dirty.intersects(slots) {
