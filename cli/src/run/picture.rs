@@ -92,7 +92,7 @@ impl Picture {
 
     /// A window ignores alpha, so the picture has none.
     fn encode(&self, rgba: &[u8], file: &mut AtomicFile) -> Result<()> {
-        let rgb: Vec<u8> = rgba.chunks_exact(4).flat_map(|pixel| &pixel[..3]).copied().collect();
+        let rgb: Vec<u8> = rgba.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
         let mut encoder = png::Encoder::new(file, self.size.width, self.size.height);
         encoder.set_color(png::ColorType::Rgb);
         let mut writer = encoder.write_header()?;

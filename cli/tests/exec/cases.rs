@@ -1,5 +1,6 @@
 //! The black-box cases of `tests/dropin/cases` on every tier, and the driver that is used for timing.
 
+use std::assert_matches;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -73,12 +74,12 @@ fn pass_by_default() {
 
 #[test]
 fn pass_on_the_plain_tier() {
-    assert!(matches!(run_cases(&["--tier=plain"]), [(1..), 0, 0]));
+    assert_matches!(run_cases(&["--tier=plain"]), [(1..), 0, 0]);
 }
 
 #[test]
 fn pass_on_the_vm() {
-    assert!(matches!(run_cases(&["--tier=vm"]), [_, (1..), 0]));
+    assert_matches!(run_cases(&["--tier=vm"]), [_, (1..), 0]);
 }
 
 #[test]

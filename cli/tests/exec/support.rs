@@ -47,7 +47,7 @@ pub struct Outcome {
 pub fn run(command: &mut Command) -> Outcome {
     let Output { status, stdout, stderr } =
         command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    let [stdout, stderr] = [stdout, stderr].map(|text| String::from_utf8_lossy(&text).into_owned());
+    let [stdout, stderr] = [stdout, stderr].map(String::from_utf8_lossy_owned);
     Outcome { status, stdout, stderr }
 }
 

@@ -309,7 +309,7 @@ impl Layout {
     pub fn fields(self) -> impl Iterator<Item = Field> + Clone {
         let (mut left, mut end) = (self.present, 0);
         std::iter::from_fn(move || {
-            let attribute = (left != 0).then(|| Attribute::at(left.trailing_zeros()))?;
+            let attribute = Attribute::at(left.lowest_one()?);
             let size = if self.wide & attribute.bit() != 0 { 4 } else { attribute.narrow_size() };
             (left, end) = (left & (left - 1), end + size);
             Some(Field { attribute, offset: end - size, size })

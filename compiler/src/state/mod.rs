@@ -186,7 +186,7 @@ impl Iterator for SlotIter {
     #[inline(always)]
     fn next(&mut self) -> Option<Slot> {
         let bits = &mut self.0.0;
-        let slot = (*bits != 0).then(|| Slot::at(bits.trailing_zeros()))?;
+        let slot = Slot::at(bits.lowest_one()?);
         *bits &= *bits - 1;
         Some(slot)
     }
@@ -195,8 +195,8 @@ impl Iterator for SlotIter {
     #[inline(always)]
     fn fold<T, F: FnMut(T, Slot) -> T>(self, mut result: T, mut step: F) -> T {
         for (mut bits, first) in self.0.halves().into_iter().zip([0, 64]) {
-            while bits != 0 {
-                result = step(result, Slot::at(first + bits.trailing_zeros()));
+            while let Some(bit) = bits.lowest_one() {
+                result = step(result, Slot::at(first + bit));
                 bits &= bits - 1;
             }
         }

@@ -38,7 +38,7 @@ fn work(mut gl: Gl, me: u32, published: &[AtomicU32], everyone: &Barrier) -> (Gl
             assert!(mark / THREADS >= oldest[(mark % THREADS) as usize], "{mark} is stale");
         }
         let mine = drawn.iter().find(|&mark| mark % THREADS == me).map(|mark| mark / THREADS);
-        assert_eq!(mine, Some(version).filter(|_| !is_deleted));
+        assert_eq!(mine, (!is_deleted).then_some(version));
     }
     (gl, generated)
 }

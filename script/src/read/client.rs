@@ -33,10 +33,6 @@ pub(crate) struct Client {
     stack: Vec<(Option<Unpack>, Option<Arrays>)>,
 }
 
-fn require(condition: bool, error: GlError) -> Result<(), GlError> {
-    condition.then_some(()).ok_or(error)
-}
-
 impl Client {
     /// The enabled arrays, unless one of them has no data.
     pub fn enabled(&self) -> Option<Vec<Array<'_>>> {
@@ -50,7 +46,7 @@ impl Client {
     }
 
     pub fn push(&mut self, mask: u32) -> Result<(), GlError> {
-        require(self.stack.len() < STACK_DEPTH, GlError::StackOverflow)?;
+        (self.stack.len() < STACK_DEPTH).ok_or(GlError::StackOverflow)?;
         let unpack = (mask & GL_CLIENT_PIXEL_STORE_BIT != 0).then_some(self.unpack);
         let arrays = (mask & GL_CLIENT_VERTEX_ARRAY_BIT != 0).then(|| self.arrays.clone());
         self.stack.push((unpack, arrays));
@@ -68,7 +64,7 @@ impl Client {
 
     pub fn select_unit(&mut self, texture: u32) -> Result<(), GlError> {
         let unit = texture.wrapping_sub(GL_TEXTURE0);
-        require(unit < Attribute::TEXTURE_UNITS, GlError::InvalidEnum)?;
+        (unit < Attribute::TEXTURE_UNITS).ok_or(GlError::InvalidEnum)?;
         self.arrays.texture_unit = unit;
         Ok(())
     }
@@ -116,8 +112,8 @@ impl Client {
             _ => true,
         };
         let least = if is_color { 3 } else { 1 + i32::from(array == GL_VERTEX_ARRAY) };
-        require(size >= least, GlError::InvalidValue)?;
-        require(takes_type, GlError::InvalidEnum)?;
+        (size >= least).ok_or(GlError::InvalidValue)?;
+        takes_type.ok_or(GlError::InvalidEnum)?;
         let format = format(size, type_, is_color || array == GL_NORMAL_ARRAY, stride)?;
         let attribute = self.attribute_of(array)?;
         self.arrays.sources[attribute.index()] =
@@ -149,7 +145,7 @@ impl Client {
         stride: i32,
         data: Option<Bytes>,
     ) -> Result<(), GlError> {
-        require(stride >= 0, GlError::InvalidValue)?;
+        (stride >= 0).ok_or(GlError::InvalidValue)?;
         let fields = interleaved::fields(format).ok_or(GlError::InvalidEnum)?;
         let bytes = |&(_, size, type_): &interleaved::Field| size * type_size(type_);
         let stride =
@@ -178,7 +174,7 @@ impl Client {
 }
 
 fn format(size: i32, type_: u32, normalized: bool, stride: i32) -> Result<ArrayFormat, GlError> {
-    require((1..=4).contains(&size) && stride >= 0, GlError::InvalidValue)?;
+    ((1..=4).contains(&size) && stride >= 0).ok_or(GlError::InvalidValue)?;
     let format = ArrayFormat { size: size as usize, type_, normalized, stride: stride as usize };
     format.element_bytes().map(|_| format).ok_or(GlError::InvalidEnum)
 }

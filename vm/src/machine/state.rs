@@ -89,8 +89,7 @@ impl<B: Backend> Machine<B> {
         if low != 0 {
             self.send_attributes_and_binding(Slots::from_bits(low.into()));
         }
-        while high != 0 {
-            let bit = high.trailing_zeros();
+        while let Some(bit) = high.lowest_one() {
             let slot = Slot::at(64 + bit);
             let (setter, covered) = self.widest_setter(slot, high >> bit);
             high &= !(covered << bit);

@@ -305,7 +305,7 @@ impl Model {
                 self.is_in_refused_primitive = !self.can_draw();
                 self.is_unspecified |= self.is_in_refused_primitive && self.is_gathered(mode);
                 let open = Open::new(mode, Vec::new(), color);
-                self.open = Some(open).filter(|_| !self.is_in_refused_primitive);
+                self.open = (!self.is_in_refused_primitive).then_some(open);
             }
             Command::End {} => {
                 self.is_in_refused_primitive = false;

@@ -81,7 +81,7 @@ const HIDDEN_SHADERS: &[&str] =
 impl Class {
     /// The class of a function in the registry that dlvm was built with.
     pub fn of(name: &str) -> Class {
-        let name = name.strip_prefix("gl").unwrap_or(name);
+        let name = name.trim_prefix("gl");
         let starts = |words: &[&str]| words.iter().any(|word| name.starts_with(word));
         let holds = |words: &[&str]| words.iter().any(|word| name.contains(word));
         let is_read_only = starts(READ_ONLY) && !name.starts_with("Generate");
