@@ -11,12 +11,13 @@ use dlvm::{Attribute, Field, Layout};
 use crate::{Bindings, Functions};
 
 /// Vertices, followed in the same buffer object by 16-bit indices.
-#[derive(Clone, Copy)]
 pub(crate) struct Page {
     pub buffer: u32,
     pub vertex_array: u32,
     pub layout: Layout,
     pub index_offset: usize,
+    /// A copy of the indices, or nothing if the driver never needs to read them.
+    pub indices: Box<[u16]>,
 }
 
 /// Gives a buffer new storage.

@@ -6,7 +6,7 @@ use dlvm_compiler::bytecode::{Disassembly, Op, emit};
 use dlvm_compiler::ir::Listing;
 use dlvm_compiler::passes::{Options, optimize};
 use dlvm_compiler::table::mode_name;
-use dlvm_compiler::{Batch, Layout, Record, Recording};
+use dlvm_compiler::{Batch, Record, Recording};
 
 /// A point in the pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +59,7 @@ pub fn dump(recording: &Recording, stage: Stage, options: DumpOptions) -> String
     });
     let place = &mut |batch: &mut Batch| 0..batch.indices().len() as u32;
     let mut bytecode =
-        || emit(&function, options.optimizer, &mut Batch::new(Layout::POSITION), place);
+        || emit(&function, options.optimizer, &mut Batch::new(options.optimizer.quads), place);
     match stage {
         Stage::Optimized => Listing { function: &function, full }.to_string(),
         Stage::Bytecode => Disassembly { bytecode: &bytecode(), recording }.to_string(),

@@ -3,7 +3,7 @@
 //! While it holds nothing but copies of stored meshes, a stream may be kept as a *recipe*: the words
 //! that say how to make it. One that the [`Memo`](crate::memo::Memo) has seen need not be made.
 
-use dlvm_compiler::{Attribute, Batch, Bits, Field, Layout, Placement};
+use dlvm_compiler::{Attribute, Batch, Bits, Field, Layout, Placement, Quads};
 
 use crate::store::Store;
 use crate::templates::Template;
@@ -26,14 +26,12 @@ pub(crate) struct Stream {
     recipe_vertices: Option<usize>,
 }
 
-impl Default for Stream {
-    fn default() -> Stream {
-        let batch = Batch::new(Layout::POSITION);
+impl Stream {
+    pub fn new(quads: Quads) -> Stream {
+        let batch = Batch::new(quads);
         Stream { batch, normal: None, color: None, recipe: Vec::new(), recipe_vertices: None }
     }
-}
 
-impl Stream {
     /// Empties the stream, and starts a recipe if one is wanted.
     #[inline]
     pub fn reset(&mut self, layout: Layout, as_recipe: bool) {

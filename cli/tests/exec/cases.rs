@@ -88,6 +88,17 @@ fn pass_as_native_code() {
     assert_eq!(native > 0, cfg!(feature = "jit"));
 }
 
+/// Zink stands for the drivers that have no quads of their own.
+#[test]
+fn those_with_polygons_pass_on_zink() {
+    let names = succeed(Command::new(&*CASES).arg("--list")).stdout;
+    let has_polygons =
+        |name: &&str| ["quad", "polygon", "block"].iter().any(|it| name.contains(it));
+    let mut cases = exec(&[]);
+    cases.arg(&*CASES).args(names.lines().filter(has_polygons));
+    succeed(cases.env("LIBGL_ALWAYS_SOFTWARE", "1").env("GALLIUM_DRIVER", "zink"));
+}
+
 #[test]
 fn mesas_no_op_driver_survives_writes_to_a_buffer_in_use() {
     succeed(exec_steps(&[], "context draw_while_compiling glFinish").env("GALLIUM_NOOP", "1"));

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::{Attribute, Layout, Mode, Primitive, Sphere};
+use super::{Attribute, Layout, Mode, Primitive, Quads, Sphere};
 use crate::ir::Part;
 
 /// Constant attribute values that are written into vertices that lack them.
@@ -49,6 +49,7 @@ impl Baked {
 /// Indexed vertices.
 #[derive(Clone, Debug)]
 pub struct Batch {
+    quads: Quads,
     layout: Layout,
     stride: usize,
     count: usize,
@@ -80,9 +81,17 @@ impl Batch {
         })
     }
 
-    /// An empty batch.
-    pub fn new(layout: Layout) -> Batch {
-        Batch { layout, stride: layout.stride(), count: 0, vertices: vec![], indices: vec![] }
+    /// An empty batch of positions, which splits quads in this way when it has to.
+    pub fn new(quads: Quads) -> Batch {
+        let layout = Layout::POSITION;
+        Batch {
+            quads,
+            layout,
+            stride: layout.stride(),
+            count: 0,
+            vertices: vec![],
+            indices: vec![],
+        }
     }
 
     /// Empties the batch and keeps its memory.
@@ -151,7 +160,13 @@ impl Batch {
             let index_of = |corner: usize| {
                 corner.checked_sub(start).map_or(hub, |offset| first + offset) as u16
             };
-            primitive.mode.split(elements, primitive.count, &mut self.indices, index_of);
+            primitive.mode.split(
+                elements,
+                primitive.count,
+                self.quads,
+                &mut self.indices,
+                index_of,
+            );
         }
     }
 

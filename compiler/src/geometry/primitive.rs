@@ -31,6 +31,9 @@ pub enum Quads {
     /// They become triangles, a quad as 0-1-3 and 1-2-3, the way Mesa's lists draw it on llvmpipe.
     #[default]
     Split,
+    /// The same triangles, but the halves of each quad in a strip come in the other order, as in
+    /// Mesa's drivers over Vulkan or Direct3D. It shows where a quad folds over itself.
+    SplitSwapped,
     /// They stay as they are, and the backend chooses their diagonals.
     Keep,
 }
@@ -134,6 +137,7 @@ impl Mode {
         self,
         elements: Range<usize>,
         vertices: usize,
+        quads: Quads,
         indices: &mut Vec<u16>,
         index_of: impl Fn(usize) -> u16,
     ) {
@@ -153,6 +157,9 @@ impl Mode {
             Mode::TriangleFan => each!(k => 0, k + 1, k + 2),
             Mode::Polygon => each!(k => k + 1, k + 2, 0),
             Mode::Quads => each!(k => 4 * k, 4 * k + 1, 4 * k + 3, 4 * k + 1, 4 * k + 2, 4 * k + 3),
+            Mode::QuadStrip if quads == Quads::SplitSwapped => {
+                each!(k => 2 * k + 2, 2 * k, 2 * k + 3, 2 * k, 2 * k + 1, 2 * k + 3)
+            }
             Mode::QuadStrip => each!(k => 2 * k, 2 * k + 1, 2 * k + 3, 2 * k + 2, 2 * k, 2 * k + 3),
         }
     }

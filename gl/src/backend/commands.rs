@@ -105,7 +105,7 @@ impl GlBackend {
 
     #[inline(always)]
     fn must_settle(&self) -> bool {
-        self.has_unsettled_current && self.is_mesa
+        self.has_unsettled_current && self.driver.is_mesa
     }
 
     /// Mesa 22 loses track of a colour or material that is set just before `glPushAttrib`,

@@ -2,17 +2,19 @@
 
 mod application;
 mod commands;
+mod draws;
+mod driver;
 
 use std::fmt;
-use std::ops::Range;
 use std::sync::Arc;
 
 use dlvm::gl::*;
 use dlvm::{
     Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw, Effects,
-    GlError, Layout, Quads, Query,
+    GlError, Layout, Query,
 };
 
+use self::driver::Driver;
 use crate::buffers::{self, Page, Stream};
 use crate::functions::{CommandFunctions, Loader};
 use crate::{Bindings, Functions, HiddenObjects};
@@ -51,15 +53,11 @@ pub struct GlBackend {
     stream: Stream,
     /// A vertex array object with no arrays, or 0.
     empty_vertex_array: u32,
-    /// The arguments of a multi-draw.
-    counts: Vec<i32>,
-    offsets: Vec<usize>,
+    /// The counts and addresses of a multi-draw, for reuse.
+    multi_draw: (Vec<i32>, Vec<usize>),
     /// An error that the driver's error flag cannot hold.
     held_error: u32,
-    is_mesa: bool,
-    is_llvmpipe: bool,
-    /// The driver is that of `GALLIUM_NOOP`.
-    draws_nothing: bool,
+    driver: Driver,
     /// dlvm has set a current attribute or a material since the last `glEnd`.
     has_unsettled_current: bool,
     /// dlvm has run a block or stood in for a culled draw, so it may set their materials after them.
@@ -99,12 +97,10 @@ impl GlBackend {
             let version = parse_version(&text).filter(|&version| version >= (3, 2) && has_lists());
             let version =
                 version.ok_or_else(|| Unsupported(format!("this context is {text:?}")))?;
-            let renderer = gl.string(GL_RENDERER);
-            let split_is_known =
-                ["llvmpipe", "softpipe", "NOOP"].iter().any(|name| renderer.starts_with(name));
+            let driver = Driver::identify(&text, &gl.string(GL_RENDERER));
             let capabilities = Capabilities {
-                quads: if split_is_known { Quads::Split } else { Quads::Keep },
-                prefers_strips: true,
+                quads: driver.quads,
+                prefers_strips: driver.has_every_mode(),
                 rounds_interpolated_colors: true,
                 draws_can_fail: true,
                 modelview_depth: gl.integer(GL_MAX_MODELVIEW_STACK_DEPTH),
@@ -125,12 +121,9 @@ impl GlBackend {
                 pages: Vec::new(),
                 stream: Stream::default(),
                 empty_vertex_array: 0,
-                counts: Vec::new(),
-                offsets: Vec::new(),
+                multi_draw: Default::default(),
                 held_error: GL_NO_ERROR,
-                draws_nothing: renderer.starts_with("NOOP"),
-                is_llvmpipe: renderer.starts_with("llvmpipe"),
-                is_mesa: text.contains("Mesa"),
+                driver,
                 has_unsettled_current: false,
                 may_trail_draw: false,
                 tracks_color: None,
@@ -205,37 +198,6 @@ impl GlBackend {
             }
         }
     }
-
-    /// Runs `draw` with primitive restart off, so that the application's index cuts nothing.
-    #[inline(always)]
-    fn without_restart(&self, draw: impl FnOnce()) {
-        let gl = &self.gl;
-        // SAFETY: the promise made to `new`. The application has used the switches that are asked about.
-        unsafe {
-            let restarts = self.may_restart && (gl.IsEnabled)(GL_PRIMITIVE_RESTART) != 0;
-            restarts.then(|| (gl.Disable)(GL_PRIMITIVE_RESTART));
-            let restarts_nv = self.may_restart_nv && (gl.IsEnabled)(GL_PRIMITIVE_RESTART_NV) != 0;
-            restarts_nv.then(|| (gl.DisableClientState)(GL_PRIMITIVE_RESTART_NV));
-            draw();
-            restarts.then(|| (gl.Enable)(GL_PRIMITIVE_RESTART));
-            restarts_nv.then(|| (gl.EnableClientState)(GL_PRIMITIVE_RESTART_NV));
-        }
-    }
-
-    /// Draws from the vertex array that is bound.
-    #[inline(never)]
-    fn draw_ranges(&mut self, mode: u32, index_offset: usize, ranges: &[Range<u32>]) {
-        self.counts.clear();
-        self.counts.extend(ranges.iter().map(|range| range.len() as i32));
-        self.offsets.clear();
-        self.offsets.extend(ranges.iter().map(|range| index_offset + 2 * range.start as usize));
-        let (counts, offsets, draws) =
-            (self.counts.as_ptr(), self.offsets.as_ptr(), ranges.len() as i32);
-        // SAFETY: the promise made to `new`. The indices are offsets into the page's buffer.
-        self.without_restart(|| unsafe {
-            (self.gl.MultiDrawElements)(mode, counts, GL_UNSIGNED_SHORT, offsets, draws)
-        });
-    }
 }
 
 impl Backend for GlBackend {
@@ -245,29 +207,7 @@ impl Backend for GlBackend {
     }
 
     fn draw(&mut self, draw: &Draw<'_>) {
-        if self.is_abandoned {
-            return;
-        }
-        // SAFETY: the promise made to `new`. The indices are offsets into the buffer just filled.
-        unsafe {
-            if self.stream.buffer == 0 {
-                let Some(name) = self.hidden.allocate(&self.gl) else {
-                    return self.error(GlError::OutOfMemory);
-                };
-                self.stream.buffer = name;
-            }
-            let (base, offset) = self.stream.upload(&self.gl, &mut self.bindings, draw);
-            let (mode, count) = (draw.mode as u32, draw.indices.len() as i32);
-            self.without_restart(|| {
-                (self.gl.DrawElementsBaseVertex)(
-                    mode,
-                    count,
-                    GL_UNSIGNED_SHORT,
-                    offset,
-                    base as i32,
-                )
-            });
-        }
+        self.draw_streamed(draw);
     }
 
     /// Makes the driver raise the error, with a call that is just as wrong inside `glBegin`/`glEnd`.
@@ -303,22 +243,12 @@ impl Backend for GlBackend {
         true
     }
 
-    /// llvmpipe loses a change of shade model that comes straight after smooth lines or points. A
-    /// draw in another mode ends those, even with too few vertices to draw anything. One through
-    /// `glBegin` would move the ends of Mesa's batches, and with them the diagonals of later quads.
     fn end_smoothing(&mut self) {
-        if !self.is_llvmpipe {
-            return;
-        }
-        // SAFETY: the promise made to `new`. Each of dlvm's arrays has a first vertex.
-        unsafe {
+        if self.driver.loses_shade_model {
             if !self.bindings.has_own_vertex_array() {
-                if self.empty_vertex_array == 0 {
-                    (self.gl.GenVertexArrays)(1, &mut self.empty_vertex_array);
-                }
-                self.bindings.bind_vertex_array(&self.gl, self.empty_vertex_array);
+                self.bind_empty_vertex_array();
             }
-            (self.gl.DrawArrays)(GL_TRIANGLE_STRIP_ADJACENCY, 0, 1);
+            self.validate_state();
         }
     }
 
@@ -350,19 +280,26 @@ impl Backend for GlBackend {
                 return None;
             }
             let vertex_array = buffers::describe(&self.gl, &mut self.bindings, buffer, layout);
-            Page { buffer, vertex_array, layout, index_offset }
+            let copied = if self.driver.has_every_mode() { 0 } else { indices };
+            Page { buffer, vertex_array, layout, index_offset, indices: vec![0; copied].into() }
         };
         let id = self.pages.iter().position(Option::is_none).unwrap_or(self.pages.len());
-        self.pages.resize(self.pages.len().max(id + 1), None);
+        self.pages.resize_with(self.pages.len().max(id + 1), || None);
         self.pages[id] = Some(page);
         Some(BufferId(id as u32))
     }
 
     fn write_buffer(&mut self, write: &BufferWrite<'_>) {
-        let Some(&Some(page)) = self.pages.get(write.buffer.0 as usize) else { return };
+        let Some(Some(page)) = self.pages.get_mut(write.buffer.0 as usize) else { return };
+        if !page.indices.is_empty() {
+            page.indices[write.first_index..][..write.indices.len()].copy_from_slice(write.indices);
+        }
         let vertices = buffers::for_driver(page.layout, write.vertices);
-        // On a second core, Mesa 22's no-op driver crashes in `glBufferSubData` of a buffer in use.
-        let store = if self.draws_nothing { buffers::write_unsynchronized } else { buffers::write };
+        let store = if self.driver.needs_mapped_writes {
+            buffers::write_unsynchronized
+        } else {
+            buffers::write
+        };
         for (offset, bytes) in [
             (4 * page.layout.stride() * write.first_vertex, bytemuck::cast_slice(&vertices)),
             (page.index_offset + 2 * write.first_index, bytemuck::cast_slice(write.indices)),
@@ -374,19 +311,7 @@ impl Backend for GlBackend {
 
     #[inline(always)]
     fn draw_buffer(&mut self, draw: &BufferDraw<'_>) {
-        let Some(Some(page)) = self.pages.get(draw.buffer.0 as usize) else { return };
-        let (mode, index_offset) = (draw.mode as u32, page.index_offset);
-        // SAFETY: the promise made to `new`. The indices are offsets into the page's buffer.
-        unsafe {
-            self.bindings.bind_vertex_array(&self.gl, page.vertex_array);
-            match draw.ranges {
-                [range] if !(self.may_restart | self.may_restart_nv) => {
-                    let offset = index_offset + 2 * range.start as usize;
-                    (self.gl.DrawElements)(mode, range.len() as i32, GL_UNSIGNED_SHORT, offset);
-                }
-                ranges => self.draw_ranges(mode, index_offset, ranges),
-            }
-        }
+        self.draw_stored(draw);
     }
 
     fn create_block(&mut self, commands: &mut dyn Iterator<Item = Command<'_>>) -> Option<BlockId> {
@@ -412,6 +337,10 @@ impl Backend for GlBackend {
     fn run_block(&mut self, block: BlockId) {
         self.may_trail_draw = true;
         self.command(Command::Host { id: block.0, effects: Effects::NONE, data: &[] });
+        if self.driver.loses_arrays {
+            self.bind_empty_vertex_array();
+            self.validate_state();
+        }
     }
 
     fn delete_block(&mut self, block: BlockId) {

@@ -143,6 +143,40 @@ SAME(material_between_vertices_yields_to_colour_material)
     }
 }
 
+static void triangle(float x, int has_material)
+{
+    glBegin(GL_TRIANGLES);
+    if (has_material) material(GL_FRONT, GL_DIFFUSE, BLUE);
+    glVertex2f(x, 20);
+    glVertex2f(x + 10, 20);
+    glVertex2f(x, 30);
+    glEnd();
+}
+
+SAME(draws_around_a_block_with_materials)
+{
+    ROUNDS(s, 1) LIST(1) {
+        triangle(0, 0);
+        triangle(20, 1);
+        glDepthRange(0, 1);
+        triangle(40, 0);
+    }
+}
+
+/* The two halves of this quad overlap, so the one that is drawn last shows. */
+SAME(folded_quad_in_a_strip)
+{
+    static const float corners[][2] = {{4, 4}, {50, 20}, {50, 4}, {30, 56}};
+    ROUNDS(s, 1) LIST(1) {
+        glBegin(GL_QUAD_STRIP);
+        for (int i = 0; i < 4; i++) {
+            tint(i);
+            glVertex2fv(corners[i]);
+        }
+        glEnd();
+    }
+}
+
 static void strips_with_materials(GLenum face, GLenum name, int frame)
 {
     static const unsigned colours[] = {RED, 0x336699, GREEN, 0x804020, YELLOW};

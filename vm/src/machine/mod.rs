@@ -20,7 +20,7 @@ mod relaxed;
 mod stacks;
 mod state;
 
-use dlvm_compiler::{Batch, Bits, GlError, Layout, Quads, RecentSettings, Slot, Slots};
+use dlvm_compiler::{Batch, Bits, GlError, Quads, RecentSettings, Slot, Slots};
 use hashbrown::HashSet;
 
 pub(crate) use self::blocks::Block;
@@ -116,7 +116,10 @@ impl<B: Backend> Machine<B> {
     pub fn new(backend: B, is_eager: bool, is_relaxed: bool) -> Machine<B> {
         let mut capabilities = backend.capabilities();
         if !capabilities.has_quads {
-            (capabilities.quads, capabilities.prefers_strips) = (Quads::Split, false);
+            capabilities.prefers_strips = false;
+            if capabilities.quads == Quads::Keep {
+                capabilities.quads = Quads::Split;
+            }
         }
         Machine {
             registers: Registers::new(),
@@ -145,13 +148,13 @@ impl<B: Backend> Machine<B> {
             lasting_hazards: Slots::NONE,
             hazards: None,
             culling: CullingCredit::default(),
-            pending: Pending::default(),
+            pending: Pending::new(capabilities.quads),
             assembler: None,
             draws: 0,
             capabilities,
             store: Store::default(),
             memo: Memo::default(),
-            scratch: Batch::new(Layout::POSITION),
+            scratch: Batch::new(capabilities.quads),
             pass_hook: || {},
             backend,
         }

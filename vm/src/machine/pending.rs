@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dlvm_compiler::bytecode::{StoredMesh, Style};
 use dlvm_compiler::gl::{GL_FLAT, GL_SMOOTH, GL_TRIANGLES};
-use dlvm_compiler::{Attribute, Command, Layout, Slot, Slots};
+use dlvm_compiler::{Attribute, Command, Layout, Quads, Slot, Slots};
 
 use super::Machine;
 use super::copies::Overlay;
@@ -44,8 +44,8 @@ pub(super) struct Pending {
     validated_culls: u64,
 }
 
-impl Default for Pending {
-    fn default() -> Pending {
+impl Pending {
+    pub fn new(quads: Quads) -> Pending {
         Pending {
             source: Source::Nothing,
             needs_flat: false,
@@ -53,7 +53,7 @@ impl Default for Pending {
             ranges: Vec::new(),
             last: 0..0,
             instances: Vec::new(),
-            stream: Stream::default(),
+            stream: Stream::new(quads),
             overlay: None,
             places: false,
             validated_culls: 0,

@@ -190,7 +190,7 @@ impl Generator<'_> {
             has_quads,
             has_immediate_mode: !self.one_in(8),
             has_instancing: self.one_in(3),
-            quads: if self.one_in(4) { Quads::Keep } else { Quads::Split },
+            quads: self.pick(&[Quads::Split, Quads::Split, Quads::SplitSwapped, Quads::Keep]),
             rounds_interpolated_colors: self.one_in(2),
             prefers_strips: self.one_in(2),
             draws_can_fail: self.one_in(2),

@@ -4,6 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use dlvm::Attribute;
+use dlvm::Quads;
 use dlvm::gl::*;
 
 use super::matrices::Matrix;
@@ -139,7 +140,7 @@ pub(super) fn rhythm(mode: u32) -> (usize, usize) {
 }
 
 /// The corners of each piece, in the winding of the whole and with the provoking vertex last.
-fn pieces(mode: u32, count: usize, may_split: bool) -> (u32, Vec<Vec<usize>>) {
+fn pieces(mode: u32, count: usize, may_split: bool, quads: Quads) -> (u32, Vec<Vec<usize>>) {
     let (first, step) = rhythm(mode);
     let starts = (0..(count + 1).saturating_sub(first)).step_by(step);
     let Some(last) = starts.clone().next_back() else { return (mode, Vec::new()) };
@@ -160,6 +161,7 @@ fn pieces(mode: u32, count: usize, may_split: bool) -> (u32, Vec<Vec<usize>>) {
         }
         GL_TRIANGLE_FAN => (GL_TRIANGLES, each(|i| vec![0, i + 1, i + 2])),
         GL_POLYGON => (GL_TRIANGLES, each(|i| vec![i + 1, i + 2, 0])),
+        _ if quads == Quads::SplitSwapped => (GL_TRIANGLES, halves([[2, 0, 3], [0, 1, 3]])),
         _ => (GL_TRIANGLES, halves([[0, 1, 3], [2, 0, 3]])),
     }
 }
@@ -212,7 +214,7 @@ impl Model {
             || self.settings.get(PROVOKING_VERTEX) != word(GL_LAST_VERTEX_CONVENTION);
         match mode {
             GL_QUADS..=GL_POLYGON if !capabilities.has_quads => true,
-            GL_QUADS..=GL_POLYGON if capabilities.quads == dlvm::Quads::Keep => false,
+            GL_QUADS..=GL_POLYGON if capabilities.quads == Quads::Keep => false,
             GL_LINES..=GL_LINE_STRIP => !shows_structure && !self.is_enabled(GL_LINE_STIPPLE),
             GL_TRIANGLES..=GL_POLYGON => !shows_structure && self.fills_polygons(),
             _ => false,
@@ -255,7 +257,8 @@ impl Model {
         let outcodes: Vec<u8> =
             vertices.iter().map(|vertex| if may_hide { self.outcode(vertex) } else { 0 }).collect();
         let is_split = self.may_split(mode);
-        let (mode, mut pieces) = pieces(mode, vertices.len(), is_split);
+        let (mode, mut pieces) =
+            pieces(mode, vertices.len(), is_split, self.setup.capabilities.quads);
         // A filled triangle with one vertex twice covers nothing, so such triangles can join strips.
         if mode == GL_TRIANGLES && self.may_split(mode) {
             pieces

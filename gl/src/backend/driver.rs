@@ -1,0 +1,54 @@
+//! What is particular to a driver, told from its strings.
+
+use dlvm::{Mode, Quads};
+
+/// Mesa's drivers for APIs that lack some modes. They rewrite the indices of such draws on the CPU.
+const TRANSLATORS: [&str; 3] = ["zink", "virgl", "D3D12"];
+const LEGACY_MODES: u16 = 1 << Mode::LineLoop as u8 | u16::MAX << Mode::TriangleFan as u8;
+const SOFTWARE: [&str; 3] = ["llvmpipe", "softpipe", "NOOP"];
+
+#[derive(Clone, Copy)]
+pub(super) struct Driver {
+    pub quads: Quads,
+    /// Bit `n` is set if it rewrites the indices of draws in mode `n`.
+    translated_modes: u16,
+    pub is_mesa: bool,
+    /// It loses a change of shade model that comes straight after smooth lines or points.
+    pub loses_shade_model: bool,
+    /// After one of its lists, it goes on reading that list's vertices until other arrays are drawn.
+    pub loses_arrays: bool,
+    /// On a second core, Mesa 22's no-op driver crashes in `glBufferSubData` of a buffer in use.
+    pub needs_mapped_writes: bool,
+}
+
+impl Driver {
+    /// From `GL_VERSION` and `GL_RENDERER`.
+    pub fn identify(version: &str, renderer: &str) -> Driver {
+        let is_among = |names: &[&str]| names.iter().any(|name| renderer.starts_with(name));
+        let (quads, translated_modes) = if is_among(&SOFTWARE) {
+            (Quads::Split, 0)
+        } else if is_among(&TRANSLATORS) {
+            (Quads::SplitSwapped, LEGACY_MODES)
+        } else {
+            (Quads::Keep, 0)
+        };
+        Driver {
+            quads,
+            translated_modes,
+            is_mesa: version.contains("Mesa"),
+            loses_shade_model: is_among(&["llvmpipe"]),
+            loses_arrays: is_among(&["zink"]),
+            needs_mapped_writes: is_among(&["NOOP"]),
+        }
+    }
+
+    pub fn has_every_mode(&self) -> bool {
+        self.translated_modes == 0
+    }
+
+    /// Whether it would have to read a draw's indices back from a buffer, and wait for the GPU.
+    #[inline(always)]
+    pub fn translates(&self, mode: Mode) -> bool {
+        self.translated_modes >> mode as u8 & 1 != 0
+    }
+}
