@@ -90,12 +90,12 @@ fn pass_as_native_code() {
 
 /// Zink stands for the drivers that have no quads of their own.
 #[test]
-fn those_with_polygons_pass_on_zink() {
+fn those_with_legacy_modes_pass_on_zink() {
     let names = succeed(Command::new(&*CASES).arg("--list")).stdout;
-    let has_polygons =
-        |name: &&str| ["quad", "polygon", "block"].iter().any(|it| name.contains(it));
+    let is_relevant =
+        |name: &&str| ["quad", "polygon", "stipple", "block"].iter().any(|it| name.contains(it));
     let mut cases = exec(&[]);
-    cases.arg(&*CASES).args(names.lines().filter(has_polygons));
+    cases.arg(&*CASES).args(names.lines().filter(is_relevant));
     succeed(cases.env("LIBGL_ALWAYS_SOFTWARE", "1").env("GALLIUM_DRIVER", "zink"));
 }
 

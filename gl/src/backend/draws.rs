@@ -12,7 +12,7 @@ impl GlBackend {
         if self.is_abandoned {
             return;
         }
-        // SAFETY: the promise made to `new`. The indices are those of the buffer just filled.
+        // SAFETY: the promise made to `new`. The indices are offsets into the buffer just filled.
         unsafe {
             if self.stream.buffer == 0 {
                 let Some(name) = self.hidden.allocate(&self.gl) else {
@@ -21,10 +21,10 @@ impl GlBackend {
                 self.stream.buffer = name;
             }
             let (base, offset) = self.stream.upload(&self.gl, &mut self.bindings, draw);
-            let (mode, count) = (draw.mode as u32, draw.indices.len() as i32);
-            self.with_indices(draw.mode, (self.stream.buffer, offset), draw.indices, |first| {
-                (self.gl.DrawElementsBaseVertex)(mode, count, GL_UNSIGNED_SHORT, first, base as i32)
-            });
+            if self.driver.translates(draw.mode) {
+                return self.draw_from_copy(self.stream.buffer, draw.mode, draw.indices, base);
+            }
+            self.draw_elements(draw.mode, draw.indices.len(), offset, base);
         }
     }
 
@@ -79,49 +79,57 @@ impl GlBackend {
         unsafe { (self.gl.DrawArrays)(GL_TRIANGLE_STRIP_ADJACENCY, 0, 1) };
     }
 
-    /// Runs `draw` with the address of some indices: `offset` in the bound vertex array's `buffer`,
-    /// or that of their `copy` where the driver is going to read them.
-    #[inline(always)]
-    fn with_indices(
-        &self,
-        mode: Mode,
-        (buffer, offset): (u32, usize),
-        copy: &[u16],
-        draw: impl FnOnce(usize),
-    ) {
-        let is_read = self.driver.translates(mode);
-        // SAFETY: the promise made to `new`.
-        let bind = |name| unsafe { (self.gl.BindBuffer)(GL_ELEMENT_ARRAY_BUFFER, name) };
-        is_read.then(|| bind(0));
-        self.without_restart(|| {
-            draw(if is_read { copy.as_ptr().expose_provenance() } else { offset })
+    /// # Safety
+    /// `indices` is an offset in the bound index buffer, or an address if there is none.
+    unsafe fn draw_elements(&self, mode: Mode, count: usize, indices: usize, base: usize) {
+        let (mode, count, base) = (mode as u32, count as i32, base as i32);
+        // SAFETY: the caller's promise, and the one made to `new`.
+        self.without_restart(|| unsafe {
+            (self.gl.DrawElementsBaseVertex)(mode, count, GL_UNSIGNED_SHORT, indices, base)
         });
-        is_read.then(|| bind(buffer));
+    }
+
+    /// Draws from the bound vertex array with indices in memory, instead of those in its `buffer`.
+    fn draw_from_copy(&self, buffer: u32, mode: Mode, indices: &[u16], base: usize) {
+        let (mode, indices) = match (mode, indices) {
+            (Mode::LineLoop, [first, ..]) if self.driver.closes_loops => {
+                (Mode::LineStrip, &[indices, &[*first]].concat()[..])
+            }
+            other => other,
+        };
+        // SAFETY: the promise made to `new`. GL has read the indices when the draw returns.
+        unsafe {
+            (self.gl.BindBuffer)(GL_ELEMENT_ARRAY_BUFFER, 0);
+            self.draw_elements(mode, indices.len(), indices.as_ptr().expose_provenance(), base);
+            (self.gl.BindBuffer)(GL_ELEMENT_ARRAY_BUFFER, buffer);
+        }
     }
 
     /// Draws from a page whose vertex array is bound.
     #[inline(never)]
     fn draw_ranges(&mut self, BufferId(page): BufferId, mode: Mode, ranges: &[Range<u32>]) {
         let Some(page) = &self.pages[page as usize] else { return };
-        let (mut counts, mut addresses) = std::mem::take(&mut self.multi_draw);
-        self.with_indices(mode, (page.buffer, page.index_offset), &page.indices, |first| {
-            counts.clear();
-            counts.extend(ranges.iter().map(|range| range.len() as i32));
-            addresses.clear();
-            addresses.extend(ranges.iter().map(|range| first + 2 * range.start as usize));
-            let (counts, addresses, draws) =
-                (counts.as_ptr(), addresses.as_ptr(), ranges.len() as i32);
-            // SAFETY: the promise made to `new`. The ranges lie within the page's indices.
-            unsafe {
-                (self.gl.MultiDrawElements)(
-                    mode as u32,
-                    counts,
-                    GL_UNSIGNED_SHORT,
-                    addresses,
-                    draws,
-                )
+        if self.driver.translates(mode) {
+            for &Range { start, end } in ranges {
+                self.draw_from_copy(
+                    page.buffer,
+                    mode,
+                    &page.indices[start as usize..end as usize],
+                    0,
+                );
             }
+            return;
+        }
+        self.counts.clear();
+        self.counts.extend(ranges.iter().map(|range| range.len() as i32));
+        self.offsets.clear();
+        self.offsets
+            .extend(ranges.iter().map(|range| page.index_offset + 2 * range.start as usize));
+        let (counts, offsets, draws) =
+            (self.counts.as_ptr(), self.offsets.as_ptr(), ranges.len() as i32);
+        // SAFETY: the promise made to `new`. The indices are offsets into the page's buffer.
+        self.without_restart(|| unsafe {
+            (self.gl.MultiDrawElements)(mode as u32, counts, GL_UNSIGNED_SHORT, offsets, draws)
         });
-        self.multi_draw = (counts, addresses);
     }
 }

@@ -12,6 +12,8 @@ pub(super) struct Driver {
     pub quads: Quads,
     /// Bit `n` is set if it rewrites the indices of draws in mode `n`.
     translated_modes: u16,
+    /// Its `glEnd` turns a translated loop into a strip, so that the stipple runs on round it.
+    pub closes_loops: bool,
     pub is_mesa: bool,
     /// It loses a change of shade model that comes straight after smooth lines or points.
     pub loses_shade_model: bool,
@@ -21,10 +23,16 @@ pub(super) struct Driver {
     pub needs_mapped_writes: bool,
 }
 
+pub(super) fn parse_version(text: &str) -> Option<(u32, u32)> {
+    let mut numbers = text.split(['.', ' ']).map(str::parse);
+    Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+}
+
 impl Driver {
     /// From `GL_VERSION` and `GL_RENDERER`.
     pub fn identify(version: &str, renderer: &str) -> Driver {
         let is_among = |names: &[&str]| names.iter().any(|name| renderer.starts_with(name));
+        let mesa = version.split_once("Mesa ").and_then(|(_, release)| parse_version(release));
         let (quads, translated_modes) = if is_among(&SOFTWARE) {
             (Quads::Split, 0)
         } else if is_among(&TRANSLATORS) {
@@ -35,7 +43,8 @@ impl Driver {
         Driver {
             quads,
             translated_modes,
-            is_mesa: version.contains("Mesa"),
+            closes_loops: mesa >= Some((23, 0)),
+            is_mesa: mesa.is_some(),
             loses_shade_model: is_among(&["llvmpipe"]),
             loses_arrays: is_among(&["zink"]),
             needs_mapped_writes: is_among(&["NOOP"]),

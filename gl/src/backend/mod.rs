@@ -14,7 +14,7 @@ use dlvm::{
     GlError, Layout, Query,
 };
 
-use self::driver::Driver;
+use self::driver::{Driver, parse_version};
 use crate::buffers::{self, Page, Stream};
 use crate::functions::{CommandFunctions, Loader};
 use crate::{Bindings, Functions, HiddenObjects};
@@ -53,8 +53,9 @@ pub struct GlBackend {
     stream: Stream,
     /// A vertex array object with no arrays, or 0.
     empty_vertex_array: u32,
-    /// The counts and addresses of a multi-draw, for reuse.
-    multi_draw: (Vec<i32>, Vec<usize>),
+    /// The arguments of a multi-draw.
+    counts: Vec<i32>,
+    offsets: Vec<usize>,
     /// An error that the driver's error flag cannot hold.
     held_error: u32,
     driver: Driver,
@@ -65,11 +66,6 @@ pub struct GlBackend {
     /// Whether `GL_COLOR_MATERIAL` is on, if that is known.
     tracks_color: Option<bool>,
     is_abandoned: bool,
-}
-
-fn parse_version(text: &str) -> Option<(u32, u32)> {
-    let mut numbers = text.split(['.', ' ']).map(str::parse);
-    Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
 }
 
 impl GlBackend {
@@ -121,7 +117,8 @@ impl GlBackend {
                 pages: Vec::new(),
                 stream: Stream::default(),
                 empty_vertex_array: 0,
-                multi_draw: Default::default(),
+                counts: Vec::new(),
+                offsets: Vec::new(),
                 held_error: GL_NO_ERROR,
                 driver,
                 has_unsettled_current: false,
