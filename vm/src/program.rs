@@ -35,7 +35,8 @@ struct Header {
     is_placeable: bool,
     keeps_pace: bool,
     failed_guards: AtomicU8,
-    has_been_baked: AtomicBool,
+    /// It has been drawn baked or reversed, and would look different without its guards.
+    keeps_guards: AtomicBool,
 }
 
 /// What the smallest lists never need.
@@ -118,10 +119,9 @@ impl Program {
     }
 
     /// Whether guards have sent the list to the plain path so often that it is better without them.
-    /// One that has been drawn baked keeps them, since it would look different.
     pub fn guards_keep_failing(&self) -> bool {
-        let Header { failed_guards, has_been_baked, .. } = self.header();
-        failed_guards.load(Relaxed) >= TOO_MANY_FAILED_GUARDS && !has_been_baked.load(Relaxed)
+        let Header { failed_guards, keeps_guards, .. } = self.header();
+        failed_guards.load(Relaxed) >= TOO_MANY_FAILED_GUARDS && !keeps_guards.load(Relaxed)
     }
 
     pub(crate) fn note_failed_guard(&self) {
@@ -130,7 +130,7 @@ impl Program {
     }
 
     pub(crate) fn note_baked(&self) {
-        self.header().has_been_baked.store(true, Relaxed);
+        self.header().keeps_guards.store(true, Relaxed);
     }
 
     #[inline]
@@ -238,7 +238,7 @@ impl<B: Backend> Machine<B> {
             is_placeable: options.relaxed && is_small_shape(recording) && are_alike_and_small(&ops),
             keeps_pace: is_short_or_restless(&ops),
             failed_guards: AtomicU8::new(0),
-            has_been_baked: AtomicBool::new(function.parts.iter().any(|part| part.is_reversed)),
+            keeps_guards: AtomicBool::new(function.parts.iter().any(|part| part.is_reversed)),
         };
         ops.extend(regions);
         let program = Program(ThinArc::from_header_and_slice(header, &ops));

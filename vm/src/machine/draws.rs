@@ -1,9 +1,11 @@
 //! Adding meshes and recorded primitives to the pending draw.
 
+use std::ops::Range;
+
 use dlvm_compiler::bytecode::{StoredMesh, Style};
 use dlvm_compiler::gl::{GL_CCW, GL_CW};
 use dlvm_compiler::{
-    Baked, Batch, Command, GlError, Layout, Primitive, Quads, Slot, Slots, float_bits,
+    Baked, Batch, Command, GlError, Layout, Mode, Primitive, Quads, Slot, Slots, float_bits,
 };
 
 use super::Machine;
@@ -142,43 +144,51 @@ impl<B: Backend> Machine<B> {
 
     /// Streams a primitive, and leaves the current attributes as they are.
     fn draw_vertices(&mut self, primitive: &Primitive<'_>, baked: Baked) {
-        let layout = baked.widen(primitive.layout);
-        self.send_state(used_by(layout));
-        let (hazards, capabilities) = (self.hazards(), self.capabilities);
-        let merged = primitive.mode.merged(capabilities.quads);
-        let as_given = hazards.forbid_merging(merged) || !merged.is_independent();
-        let is_whole = |primitive| Batch::runs_of(primitive).nth(1).is_none();
+        self.send_state(used_by(baked.widen(primitive.layout)));
+        let merged = primitive.mode.merged(self.capabilities.quads);
+        if self.hazards().forbid_merging(merged) || !merged.is_independent() {
+            return self.draw_as_given(primitive, baked);
+        }
+        for elements in Batch::runs_of(primitive) {
+            self.stream_elements(primitive, elements, baked, merged);
+        }
+    }
 
+    /// Draws a primitive alone, and in its own mode if that can be done.
+    fn draw_as_given(&mut self, primitive: &Primitive<'_>, baked: Baked) {
+        let is_whole = |primitive| Batch::runs_of(primitive).nth(1).is_none();
+        let numbers_primitives = self.hazards().numbers_primitives;
         // Drivers number the primitives of consecutive `glBegin` blocks in their own ways.
-        let is_numbered = hazards.numbers_primitives && !primitive.from_arrays;
-        let is_broken_up = as_given && !is_whole(primitive);
-        if (is_numbered || is_broken_up) && capabilities.can_begin(primitive.mode as u32) {
+        let needs_begin = (numbers_primitives && !primitive.from_arrays) || !is_whole(primitive);
+        if needs_begin && self.capabilities.can_begin(primitive.mode as u32) {
             return self.send_immediately(primitive, baked);
         }
-        let (own, split) =
-            (capabilities.mode_as_given(primitive.mode), primitive.mode.merged(Quads::Split));
+        let own = self.capabilities.mode_as_given(primitive.mode);
+        let split = primitive.mode.merged(Quads::Split);
         // Splitting quads or restarting the numbering would show more than a rounded colour.
-        let is_uncut = is_broken_up && (own != split || hazards.numbers_primitives);
+        let is_uncut = !is_whole(primitive) && (own != split || numbers_primitives);
         let primitive =
             if is_uncut { &Primitive { uncolored: 0, ..*primitive } } else { primitive };
-        let mode = match as_given {
-            true if is_whole(primitive) => own,
-            true => split,
-            false => merged,
-        };
+        let mode = if is_whole(primitive) { own } else { split };
+        self.send_pending();
         for elements in Batch::runs_of(primitive) {
-            if as_given {
-                self.send_pending();
-            }
-            let vertices = Batch::vertices_for(primitive, &elements);
-            let is_constant =
-                baked.color.is_some() || primitive.constant_color(&elements).is_some();
-            self.open_stream(mode, layout, is_constant, vertices);
-            self.pending.stream.make(&self.store).append(primitive, elements, baked, mode);
-        }
-        if as_given {
+            self.stream_elements(primitive, elements, baked, mode);
             self.send_pending();
         }
+    }
+
+    #[inline(always)]
+    fn stream_elements(
+        &mut self,
+        primitive: &Primitive<'_>,
+        elements: Range<usize>,
+        baked: Baked,
+        mode: Mode,
+    ) {
+        let vertices = Batch::vertices_for(primitive, &elements);
+        let is_constant = baked.color.is_some() || primitive.constant_color(&elements).is_some();
+        self.open_stream(mode, baked.widen(primitive.layout), is_constant, vertices);
+        self.pending.stream.make(&self.store).append(primitive, elements, baked, mode);
     }
 
     fn send_immediately(&mut self, primitive: &Primitive<'_>, baked: Baked) {

@@ -154,9 +154,10 @@ impl<B: Backend> Machine<B> {
     pub(super) fn send_transforms_past_pending(&mut self) {
         self.registers.dirty.assign(Slot::MODELVIEW, false);
         self.pace.has_sent_state = true;
-        while let Some(stack) = self.matrices.get_mut(self.unsent_stacks.trailing_zeros() as usize)
+        while let Some(index) = self.unsent_stacks.lowest_one()
+            && let Some(stack) = self.matrices.get_mut(index as usize)
         {
-            let (_, mode, ..) = STACKS[self.unsent_stacks.trailing_zeros() as usize];
+            let (_, mode, ..) = STACKS[index as usize];
             self.unsent_stacks &= self.unsent_stacks - 1;
             if std::mem::replace(&mut self.registers.sent[Slot::MATRIX_MODE.index()][0], mode)
                 != mode
