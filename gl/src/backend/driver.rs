@@ -4,14 +4,11 @@ use dlvm::{Mode, Quads};
 
 /// Mesa's drivers for APIs that lack some modes. They rewrite the indices of such draws on the CPU.
 const TRANSLATORS: [&str; 3] = ["zink", "virgl", "D3D12"];
-const LEGACY_MODES: u16 = 1 << Mode::LineLoop as u8 | u16::MAX << Mode::TriangleFan as u8;
 const SOFTWARE: [&str; 3] = ["llvmpipe", "softpipe", "NOOP"];
 
 #[derive(Clone, Copy)]
 pub(super) struct Driver {
     pub quads: Quads,
-    /// Bit `n` is set if it rewrites the indices of draws in mode `n`.
-    translated_modes: u16,
     /// Its `glEnd` turns a translated loop into a strip, so that the stipple runs on round it.
     pub closes_loops: bool,
     pub is_mesa: bool,
@@ -33,16 +30,15 @@ impl Driver {
     pub fn identify(version: &str, renderer: &str) -> Driver {
         let is_among = |names: &[&str]| names.iter().any(|name| renderer.starts_with(name));
         let mesa = version.split_once("Mesa ").and_then(|(_, release)| parse_version(release));
-        let (quads, translated_modes) = if is_among(&SOFTWARE) {
-            (Quads::Split, 0)
+        let quads = if is_among(&SOFTWARE) {
+            Quads::Split
         } else if is_among(&TRANSLATORS) {
-            (Quads::SplitSwapped, LEGACY_MODES)
+            Quads::SplitSwapped
         } else {
-            (Quads::Keep, 0)
+            Quads::Keep
         };
         Driver {
             quads,
-            translated_modes,
             closes_loops: mesa >= Some((23, 0)),
             is_mesa: mesa.is_some(),
             loses_shade_model: is_among(&["llvmpipe"]),
@@ -51,13 +47,16 @@ impl Driver {
         }
     }
 
+    #[inline(always)]
     pub fn has_every_mode(&self) -> bool {
-        self.translated_modes == 0
+        self.quads != Quads::SplitSwapped
     }
 
     /// Whether it would have to read a draw's indices back from a buffer, and wait for the GPU.
     #[inline(always)]
     pub fn translates(&self, mode: Mode) -> bool {
-        self.translated_modes >> mode as u8 & 1 != 0
+        use Mode::*;
+        !self.has_every_mode()
+            && matches!(mode, LineLoop | TriangleFan | Quads | QuadStrip | Polygon)
     }
 }

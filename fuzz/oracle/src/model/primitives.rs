@@ -3,9 +3,8 @@
 use std::fmt;
 use std::rc::Rc;
 
-use dlvm::Attribute;
-use dlvm::Quads;
 use dlvm::gl::*;
+use dlvm::{Attribute, Quads};
 
 use super::matrices::Matrix;
 use super::settings::*;
