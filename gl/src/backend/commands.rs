@@ -126,8 +126,11 @@ impl GlBackend {
         self.has_unsettled_current |= matches!(command, Command::Materialfv { .. });
         self.may_trail_draw |= matches!(command, Command::Begin { .. });
         match *command {
-            // SAFETY: the promise made to `new`.
-            Command::Host { id, .. } => unsafe { (self.gl.CallList)(id) },
+            Command::Host { id, .. } => {
+                self.has_lost_arrays = self.driver.loses_arrays;
+                // SAFETY: the promise made to `new`.
+                unsafe { (self.gl.CallList)(id) }
+            }
             Command::Error { error } => self.error(error),
             _ if !command.is_complete() => self.error(GlError::InvalidValue),
             _ if CommandFunctions::unpacks(command) => self.command_with_pixels(command),

@@ -6,12 +6,14 @@ use dlvm::gl::*;
 use dlvm::{Backend, BufferDraw, BufferId, Draw, GlError, Mode};
 
 use super::GlBackend;
+use crate::Functions;
 
 impl GlBackend {
     pub(super) fn draw_streamed(&mut self, draw: &Draw<'_>) {
         if self.is_abandoned {
             return;
         }
+        self.recover_arrays(draw.mode);
         // SAFETY: the promise made to `new`. The indices are offsets into the buffer just filled.
         unsafe {
             if self.stream.buffer == 0 {
@@ -30,6 +32,7 @@ impl GlBackend {
 
     #[inline(always)]
     pub(super) fn draw_stored(&mut self, draw: &BufferDraw<'_>) {
+        self.recover_arrays(draw.mode);
         let Some(Some(page)) = self.pages.get(draw.buffer.0 as usize) else { return };
         let is_unusual = self.may_restart | self.may_restart_nv | self.driver.translates(draw.mode);
         // SAFETY: the promise made to `new`. The indices are offsets into the page's buffer.
@@ -72,11 +75,26 @@ impl GlBackend {
         }
     }
 
-    /// Has the driver take in its state, by a draw with too few vertices to show. One through
-    /// `glBegin` would move the ends of Mesa's batches, and with them the diagonals of later quads.
-    pub(super) fn validate_state(&self) {
-        // SAFETY: the promise made to `new`. Each of dlvm's arrays has a first vertex.
-        unsafe { (self.gl.DrawArrays)(GL_TRIANGLE_STRIP_ADJACENCY, 0, 1) };
+    /// Has the driver read the next draw's arrays afresh, if it has lost them, by a draw from others
+    /// with too few vertices to show. In the same mode, it raises no error that the next would not.
+    #[inline(always)]
+    pub(super) fn recover_arrays(&mut self, mode: Mode) {
+        if self.has_lost_arrays {
+            self.draw_without_arrays(mode);
+        }
+    }
+
+    #[cold]
+    fn draw_without_arrays(&mut self, mode: Mode) {
+        self.has_lost_arrays = false;
+        self.bind_empty_vertex_array();
+        // SAFETY: the promise made to `new`.
+        let draw = |gl: &Functions, mode| unsafe { (gl.DrawArrays)(mode, 0, 1) };
+        match mode {
+            // One vertex would show as a point, and a shader may refuse lines.
+            Mode::Points => _ = self.fails_quietly(|backend| draw(&backend.gl, GL_LINES)),
+            _ => draw(&self.gl, mode as u32),
+        }
     }
 
     /// # Safety

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use dlvm::gl::*;
 use dlvm::{
     Backend, BlockId, BufferDraw, BufferId, BufferWrite, Capabilities, Command, Draw, Effects,
-    GlError, Layout, Query,
+    GlError, Layout, Mode, Query,
 };
 
 use self::driver::{Driver, parse_version};
@@ -65,6 +65,8 @@ pub struct GlBackend {
     may_trail_draw: bool,
     /// Whether `GL_COLOR_MATERIAL` is on, if that is known.
     tracks_color: Option<bool>,
+    /// A driver that loses its arrays has run a list since dlvm's last draw.
+    has_lost_arrays: bool,
     is_abandoned: bool,
 }
 
@@ -124,6 +126,7 @@ impl GlBackend {
                 has_unsettled_current: false,
                 may_trail_draw: false,
                 tracks_color: None,
+                has_lost_arrays: false,
                 is_abandoned: false,
             })
         }
@@ -162,6 +165,14 @@ impl GlBackend {
     fn hold_error(&mut self, error: u32) {
         self.held_error =
             Some(self.take_error()).filter(|&earlier| earlier != GL_NO_ERROR).unwrap_or(error);
+    }
+
+    /// Whether `calls` raise an error. The application sees its own error instead.
+    fn fails_quietly(&mut self, calls: impl FnOnce(&mut Self)) -> bool {
+        self.held_error = self.take_error();
+        calls(self);
+        // SAFETY: the promise made to `new`.
+        unsafe { (self.gl.GetError)() != GL_NO_ERROR }
     }
 
     /// Whether dlvm has a vertex array object of this name.
@@ -240,12 +251,15 @@ impl Backend for GlBackend {
         true
     }
 
+    /// A draw in another mode ends the smooth ones, even with too few vertices to show. One through
+    /// `glBegin` would move the ends of Mesa's batches, and with them the diagonals of later quads.
     fn end_smoothing(&mut self) {
         if self.driver.loses_shade_model {
             if !self.bindings.has_own_vertex_array() {
                 self.bind_empty_vertex_array();
             }
-            self.validate_state();
+            // SAFETY: the promise made to `new`. Each of dlvm's arrays has a first vertex.
+            unsafe { (self.gl.DrawArrays)(GL_TRIANGLE_STRIP_ADJACENCY, 0, 1) };
         }
     }
 
@@ -263,16 +277,10 @@ impl Backend for GlBackend {
         // SAFETY: the promise made to `new`.
         let page = unsafe {
             let buffer = self.hidden.allocate(&self.gl)?;
-            // The application's error is set aside, so that it is not mistaken for this call's.
-            self.held_error = self.take_error();
-            buffers::allocate(
-                &self.gl,
-                &mut self.bindings,
-                buffer,
-                index_offset + 2 * indices,
-                GL_STATIC_DRAW,
-            );
-            if (self.gl.GetError)() != GL_NO_ERROR {
+            let bytes = index_offset + 2 * indices;
+            if self.fails_quietly(|it| {
+                buffers::allocate(&it.gl, &mut it.bindings, buffer, bytes, GL_STATIC_DRAW)
+            }) {
                 self.delete(buffer, std::iter::empty());
                 return None;
             }
@@ -334,10 +342,8 @@ impl Backend for GlBackend {
     fn run_block(&mut self, block: BlockId) {
         self.may_trail_draw = true;
         self.command(Command::Host { id: block.0, effects: Effects::NONE, data: &[] });
-        if self.driver.loses_arrays {
-            self.bind_empty_vertex_array();
-            self.validate_state();
-        }
+        // The application's own arrays may be drawn next.
+        self.recover_arrays(Mode::Triangles);
     }
 
     fn delete_block(&mut self, block: BlockId) {

@@ -163,6 +163,17 @@ SAME(draws_around_a_block_with_materials)
     }
 }
 
+SAME(draws_around_a_block_that_only_the_driver_can_record)
+{
+    static const float xy[] = {0, 0, 20, 20, 30, 20, 20, 30};
+    glEnableClientState(GL_VERTEX_ARRAY);
+    glVertexPointer(2, GL_FLOAT, 0, xy);
+    ROUNDS(s, 1) LIST(1) for (int i = 0; i < 4; i++) {
+        shape(i < 2 ? GL_TRIANGLES : GL_POINTS, 3, 12 + i);
+        glDrawElementsBaseVertex(GL_TRIANGLES, 3, GL_UNSIGNED_BYTE, (GLubyte[]){0, 1, 2}, 1);
+    }
+}
+
 /* The two halves of this quad overlap, so the one that is drawn last shows. */
 SAME(folded_quad_in_a_strip)
 {
