@@ -173,6 +173,27 @@ pub struct ClientArrays {
     pub restarts_at_largest: bool,
 }
 
+/// What a context's arrays can do beyond OpenGL 3.2. Asking about anything else is an error.
+#[derive(Clone, Copy)]
+pub(crate) struct ArrayFeatures {
+    divisors: bool,
+    doubles: bool,
+    separate_bindings: bool,
+    fixed_restart: bool,
+}
+
+impl ArrayFeatures {
+    pub fn new(version: (u32, u32), extensions: &str) -> ArrayFeatures {
+        let has = |since, name| version >= since || extensions.split(' ').any(|it| it == name);
+        ArrayFeatures {
+            divisors: has((3, 3), "GL_ARB_instanced_arrays"),
+            doubles: has((4, 3), "GL_ARB_vertex_attrib_64bit"),
+            separate_bindings: has((4, 3), "GL_ARB_vertex_attrib_binding"),
+            fixed_restart: has((4, 3), "GL_ARB_ES3_compatibility"),
+        }
+    }
+}
+
 /// For a conventional array: its switch, the queries of its size (or the size), type, stride,
 /// buffer and pointer, and whether its integers are fractions.
 type Queries = (Attribute, u32, [u32; 5], bool);
@@ -211,7 +232,7 @@ impl ClientArray {
     }
 
     /// An array that only the driver can read gets an invalid format.
-    unsafe fn generic(gl: &Functions, index: u32, version: (u32, u32)) -> Option<ClientArray> {
+    unsafe fn generic(gl: &Functions, index: u32, features: ArrayFeatures) -> Option<ClientArray> {
         let get = |pname| {
             let mut value = 0;
             // SAFETY: the module's rule.
@@ -226,8 +247,8 @@ impl ClientArray {
             stride: get(GL_VERTEX_ATTRIB_ARRAY_STRIDE) as usize,
         };
         let is_special = get(GL_VERTEX_ATTRIB_ARRAY_INTEGER) != 0
-            || (version >= (3, 3) && get(GL_VERTEX_ATTRIB_ARRAY_DIVISOR) != 0)
-            || (version >= (4, 3) && get(GL_VERTEX_ATTRIB_ARRAY_LONG) != 0);
+            || (features.divisors && get(GL_VERTEX_ATTRIB_ARRAY_DIVISOR) != 0)
+            || (features.doubles && get(GL_VERTEX_ATTRIB_ARRAY_LONG) != 0);
         let mut pointer = std::ptr::null();
         // SAFETY: the module's rule.
         unsafe {
@@ -240,7 +261,7 @@ impl ClientArray {
             buffer,
             pointer,
         };
-        if version >= (4, 3) && buffer != 0 {
+        if features.separate_bindings && buffer != 0 {
             let of_binding = |pname| {
                 let mut value = 0;
                 // SAFETY: the module's rule.
@@ -262,7 +283,7 @@ impl ClientArray {
 
 impl ClientArrays {
     /// Asks the driver. `None` if an array is of a kind that dlvm does not read.
-    pub(crate) unsafe fn query(gl: &Functions, version: (u32, u32)) -> Option<ClientArrays> {
+    pub(crate) unsafe fn query(gl: &Functions, features: ArrayFeatures) -> Option<ClientArrays> {
         // SAFETY: the module's rule.
         unsafe {
             let mut arrays: Vec<_> =
@@ -277,7 +298,7 @@ impl ClientArrays {
             (gl.ClientActiveTexture)(active_unit);
             arrays.extend(
                 (0..Attribute::GENERICS)
-                    .filter_map(|index| ClientArray::generic(gl, index, version)),
+                    .filter_map(|index| ClientArray::generic(gl, index, features)),
             );
             arrays.iter().all(|array| array.format.element_bytes().is_some()).then(|| {
                 ClientArrays {
@@ -285,7 +306,7 @@ impl ClientArrays {
                     index_buffer: gl.integer(GL_ELEMENT_ARRAY_BUFFER_BINDING),
                     restart_index: ((gl.IsEnabled)(GL_PRIMITIVE_RESTART) != 0)
                         .then(|| gl.integer(GL_PRIMITIVE_RESTART_INDEX)),
-                    restarts_at_largest: version >= (4, 3)
+                    restarts_at_largest: features.fixed_restart
                         && (gl.IsEnabled)(GL_PRIMITIVE_RESTART_FIXED_INDEX) != 0,
                 }
             })

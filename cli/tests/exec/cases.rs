@@ -88,15 +88,25 @@ fn pass_as_native_code() {
     assert_eq!(native > 0, cfg!(feature = "jit"));
 }
 
+/// The command that runs the cases with any of these words in their names.
+fn cases_about(words: &[&str]) -> Command {
+    let names = succeed(Command::new(&*CASES).arg("--list")).stdout;
+    let is_relevant = |name: &&str| words.iter().any(|word| name.contains(word));
+    let mut cases = exec(&[]);
+    cases.arg(&*CASES).args(names.lines().filter(is_relevant));
+    cases
+}
+
 /// Zink stands for the drivers that have no quads of their own.
 #[test]
 fn those_with_legacy_modes_pass_on_zink() {
-    let names = succeed(Command::new(&*CASES).arg("--list")).stdout;
-    let is_relevant =
-        |name: &&str| ["quad", "polygon", "stipple", "block"].iter().any(|it| name.contains(it));
-    let mut cases = exec(&[]);
-    cases.arg(&*CASES).args(names.lines().filter(is_relevant));
+    let mut cases = cases_about(&["quad", "polygon", "stipple", "block"]);
     succeed(cases.env("LIBGL_ALWAYS_SOFTWARE", "1").env("GALLIUM_DRIVER", "zink"));
+}
+
+#[test]
+fn those_with_arrays_pass_where_newer_features_are_extensions() {
+    succeed(cases_about(&["array", "indices"]).env("MESA_GL_VERSION_OVERRIDE", "3.2COMPAT"));
 }
 
 #[test]

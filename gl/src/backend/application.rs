@@ -59,6 +59,6 @@ impl GlBackend {
     pub fn client_arrays(&mut self) -> Option<ClientArrays> {
         self.give_back_bindings();
         // SAFETY: the promise made to `new`.
-        unsafe { ClientArrays::query(&self.gl, self.version) }
+        unsafe { ClientArrays::query(&self.gl, self.array_features) }
     }
 }

@@ -16,6 +16,7 @@ use dlvm::{
 
 use self::driver::{Driver, parse_version};
 use crate::buffers::{self, Page, Stream};
+use crate::client::ArrayFeatures;
 use crate::functions::{CommandFunctions, Loader};
 use crate::{Bindings, Functions, HiddenObjects};
 
@@ -38,7 +39,7 @@ impl std::error::Error for Unsupported {}
 pub struct GlBackend {
     gl: Functions,
     commands: CommandFunctions,
-    version: (u32, u32),
+    array_features: ArrayFeatures,
     capabilities: Capabilities,
     /// What is known of the application's bindings. Reset the fields that it changes.
     pub bindings: Bindings,
@@ -95,6 +96,7 @@ impl GlBackend {
             let version = parse_version(&text).filter(|&version| version >= (3, 2) && has_lists());
             let version =
                 version.ok_or_else(|| Unsupported(format!("this context is {text:?}")))?;
+            let array_features = ArrayFeatures::new(version, &gl.string(GL_EXTENSIONS));
             let driver = Driver::identify(&text, &gl.string(GL_RENDERER));
             let capabilities = Capabilities {
                 quads: driver.quads,
@@ -109,7 +111,7 @@ impl GlBackend {
             Ok(GlBackend {
                 gl,
                 commands: CommandFunctions::load(load).map_err(missing)?,
-                version,
+                array_features,
                 capabilities,
                 bindings: Bindings::default(),
                 may_restart: false,

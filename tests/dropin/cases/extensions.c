@@ -251,6 +251,23 @@ SPEC(arrays_with_separate_format_and_binding)
     }
 }
 
+SPEC(largest_of_the_indices_restarts)
+{
+    static const float xy[512] = {0, 0, 8, 0, 0, 8, 8, 8, 16, 0, 24, 0, 16, 8, 24, 8};
+    static const GLubyte indices[] = {0, 1, 2, 3, 255, 4, 5, 6, 7};
+    glEnableClientState(GL_VERTEX_ARRAY);
+    glVertexPointer(2, GL_FLOAT, 0, xy);
+    glEnable(GL_PRIMITIVE_RESTART_FIXED_INDEX);
+    glNewList(1, GL_COMPILE);
+    glDrawElements(GL_TRIANGLE_STRIP, 9, GL_UNSIGNED_BYTE, indices);
+    glEndList();
+    ROUNDS(s, 1) {
+        glCallList(1);
+        CELL_IS(2, WHITE);
+        PIXEL_IS(9, 2, BLACK);
+    }
+}
+
 SAME(program_uniform_and_sampler_in_list)
 {
     GLuint sampler, p = program(NULL, "uniform vec4 c; uniform sampler2D t;"
