@@ -24,7 +24,7 @@ pub(super) fn used_by(layout: Layout) -> Slots {
 impl<B: Backend> Machine<B> {
     #[inline(always)]
     pub(crate) fn draw_mesh(&mut self, program: &Program, mesh: &StoredMesh) {
-        if self.pace.is_direct && self.pace.has_sent_state {
+        if self.pace.is_direct && self.pace.is_apart(mesh) {
             self.draw_mesh_now(program, mesh);
             return self.pace.note_mesh(mesh);
         }

@@ -48,12 +48,18 @@ impl Pace {
         self.last = (page_of(mesh.start), Some(mesh.style));
     }
 
+    /// Whether a mesh could not have joined the last one, by what has been sent so far.
+    #[inline(always)]
+    pub fn is_apart(&self, mesh: &StoredMesh) -> bool {
+        self.has_sent_state
+            || (self.has_sent_attribute && mesh.indices() > STREAMED_INDICES)
+            || self.last != (page_of(mesh.start), Some(mesh.style))
+    }
+
     /// Whether a mesh should be drawn at once, now that its state has been sent.
     #[inline(always)]
     pub fn goes_alone(&mut self, mesh: &StoredMesh) -> bool {
-        let is_apart = self.has_sent_state
-            || (self.has_sent_attribute && mesh.indices() > STREAMED_INDICES)
-            || self.last != (page_of(mesh.start), Some(mesh.style));
+        let is_apart = self.is_apart(mesh);
         self.note_mesh(mesh);
         if !is_apart {
             self.lone_draws = 0;
