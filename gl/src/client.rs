@@ -56,6 +56,11 @@ impl Bindings {
         *self = Bindings::default();
     }
 
+    #[inline(always)]
+    pub(crate) fn has_bound(&self, vertex_array: u32) -> bool {
+        self.own_vertex_array == vertex_array
+    }
+
     pub(crate) fn has_own_vertex_array(&self) -> bool {
         self.own_vertex_array != 0
     }

@@ -7,6 +7,20 @@ use dlvm::{Backend, BufferDraw, BufferId, Draw, GlError, Mode};
 
 use super::GlBackend;
 use crate::Functions;
+use crate::buffers::Page;
+
+/// What it takes to draw again from the page that was last drawn from, as most draws do.
+#[derive(Clone, Copy)]
+pub(super) struct LastPage {
+    id: BufferId,
+    vertex_array: u32,
+    index_offset: usize,
+}
+
+impl LastPage {
+    pub const NONE: LastPage =
+        LastPage { id: BufferId(u32::MAX), vertex_array: 0, index_offset: 0 };
+}
 
 impl GlBackend {
     pub(super) fn draw_streamed(&mut self, draw: &Draw<'_>) {
@@ -32,21 +46,30 @@ impl GlBackend {
 
     #[inline(always)]
     pub(super) fn draw_stored(&mut self, draw: &BufferDraw<'_>) {
-        self.recover_arrays(draw.mode);
-        let Some(Some(page)) = self.pages.get(draw.buffer.0 as usize) else { return };
-        let is_unusual = self.may_restart | self.may_restart_nv | self.driver.translates(draw.mode);
-        // SAFETY: the promise made to `new`. The indices are offsets into the page's buffer.
-        unsafe {
-            self.bindings.bind_vertex_array(&self.gl, page.vertex_array);
-            match draw.ranges {
-                [range] if !is_unusual => {
-                    let (mode, offset) =
-                        (draw.mode as u32, page.index_offset + 2 * range.start as usize);
-                    (self.gl.DrawElements)(mode, range.len() as i32, GL_UNSIGNED_SHORT, offset);
-                }
-                ranges => self.draw_ranges(draw.buffer, draw.mode, ranges),
+        let LastPage { id, vertex_array, index_offset } = self.last_page;
+        match draw.ranges {
+            [range]
+                if id == draw.buffer
+                    && self.bindings.has_bound(vertex_array)
+                    && !self.has_used_restart() =>
+            {
+                self.draw_range(draw.mode, index_offset, range)
             }
+            ranges => self.bind_and_draw(draw.buffer, draw.mode, ranges),
         }
+    }
+
+    #[inline(always)]
+    fn has_used_restart(&self) -> bool {
+        self.may_restart | self.may_restart_nv
+    }
+
+    /// Draws from a page whose vertex array is bound, with no primitive restart to switch off.
+    #[inline(always)]
+    fn draw_range(&self, mode: Mode, index_offset: usize, range: &Range<u32>) {
+        let (count, offset) = (range.len() as i32, index_offset + 2 * range.start as usize);
+        // SAFETY: the promise made to `new`. The indices are offsets into the page's buffer.
+        unsafe { (self.gl.DrawElements)(mode as u32, count, GL_UNSIGNED_SHORT, offset) };
     }
 
     /// Runs `draw` with primitive restart off, so that the application's index cuts nothing.
@@ -77,7 +100,7 @@ impl GlBackend {
 
     /// Has the driver read the next draw's arrays afresh, if it has lost them, by a draw from others
     /// with too few vertices to show. In the same mode, it raises no error that the next would not.
-    #[inline(always)]
+    #[inline]
     pub(super) fn recover_arrays(&mut self, mode: Mode) {
         if self.has_lost_arrays {
             self.draw_without_arrays(mode);
@@ -123,10 +146,16 @@ impl GlBackend {
         }
     }
 
-    /// Draws from a page whose vertex array is bound.
     #[inline(never)]
-    fn draw_ranges(&mut self, BufferId(page): BufferId, mode: Mode, ranges: &[Range<u32>]) {
-        let Some(page) = &self.pages[page as usize] else { return };
+    fn bind_and_draw(&mut self, id: BufferId, mode: Mode, ranges: &[Range<u32>]) {
+        self.recover_arrays(mode);
+        let Some(Some(page)) = self.pages.get(id.0 as usize) else { return };
+        let Page { vertex_array, index_offset, .. } = *page;
+        // SAFETY: the promise made to `new`.
+        unsafe { self.bindings.bind_vertex_array(&self.gl, vertex_array) };
+        if self.driver.takes_any_draw() {
+            self.last_page = LastPage { id, vertex_array, index_offset };
+        }
         if self.driver.translates(mode) {
             for &Range { start, end } in ranges {
                 self.draw_from_copy(
@@ -138,11 +167,15 @@ impl GlBackend {
             }
             return;
         }
+        if let [range] = ranges
+            && !self.has_used_restart()
+        {
+            return self.draw_range(mode, index_offset, range);
+        }
         self.counts.clear();
         self.counts.extend(ranges.iter().map(|range| range.len() as i32));
         self.offsets.clear();
-        self.offsets
-            .extend(ranges.iter().map(|range| page.index_offset + 2 * range.start as usize));
+        self.offsets.extend(ranges.iter().map(|range| index_offset + 2 * range.start as usize));
         let (counts, offsets, draws) =
             (self.counts.as_ptr(), self.offsets.as_ptr(), ranges.len() as i32);
         // SAFETY: the promise made to `new`. The indices are offsets into the page's buffer.

@@ -52,6 +52,11 @@ impl Driver {
         self.quads != Quads::SplitSwapped
     }
 
+    /// Whether a draw needs nothing but its arrays bound, whatever its mode and whatever came before.
+    pub fn takes_any_draw(&self) -> bool {
+        self.has_every_mode() && !self.loses_arrays
+    }
+
     /// Whether it would have to read a draw's indices back from a buffer, and wait for the GPU.
     #[inline(always)]
     pub fn translates(&self, mode: Mode) -> bool {

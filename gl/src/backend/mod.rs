@@ -14,6 +14,7 @@ use dlvm::{
     GlError, Layout, Mode, Query,
 };
 
+use self::draws::LastPage;
 use self::driver::{Driver, parse_version};
 use crate::buffers::{self, Page, Stream};
 use crate::client::ArrayFeatures;
@@ -51,6 +52,7 @@ pub struct GlBackend {
     pub shaders_count_primitives: fn() -> bool,
     hidden: Arc<HiddenObjects>,
     pages: Vec<Option<Page>>,
+    last_page: LastPage,
     stream: Stream,
     /// A vertex array object with no arrays, or 0.
     empty_vertex_array: u32,
@@ -119,6 +121,7 @@ impl GlBackend {
                 shaders_count_primitives: || true,
                 hidden,
                 pages: Vec::new(),
+                last_page: LastPage::NONE,
                 stream: Stream::default(),
                 empty_vertex_array: 0,
                 counts: Vec::new(),
@@ -357,6 +360,8 @@ impl Backend for GlBackend {
     }
 
     fn delete_buffer(&mut self, buffer: BufferId) {
+        // Its id and its vertex array's name may both be used again.
+        self.last_page = LastPage::NONE;
         if let Some(page) = self.pages.get_mut(buffer.0 as usize).and_then(Option::take) {
             self.delete(page.buffer, [page.vertex_array].into_iter());
         }
